@@ -1,0 +1,6 @@
+//! Pictures and pages.
+
+pub mod canvas;
+pub mod numbers;
+pub mod palette;
+pub mod png;

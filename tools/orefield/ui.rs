@@ -1,0 +1,80 @@
+//! What commands show: results on standard output, progress and messages on standard error.
+
+use std::fmt::Display;
+use std::io::{self, BufWriter, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use comfy_table::{CellAlignment, Table, presets};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use serde::Serialize;
+
+/// How a command that ran to its end went.
+pub enum Outcome {
+    Clean,
+    Findings,
+}
+
+impl Outcome {
+    pub fn findings_if(found: bool) -> Self {
+        if found { Self::Findings } else { Self::Clean }
+    }
+}
+
+/// Buffered standard output. Flush it, or a failed write goes unseen.
+pub fn stdout() -> BufWriter<io::StdoutLock<'static>> {
+    BufWriter::with_capacity(1 << 16, io::stdout().lock())
+}
+
+/// Prints a line of the result.
+pub fn print(line: impl Display) -> io::Result<()> {
+    writeln!(io::stdout(), "{line}")
+}
+
+pub fn print_json(value: &impl Serialize) -> io::Result<()> {
+    let mut out = stdout();
+    serde_json::to_writer_pretty(&mut out, value)?;
+    writeln!(out)?;
+    out.flush()
+}
+
+/// Prints a table whose first `text_columns` are text and whose others are numbers.
+pub fn print_table(
+    header: &[&str],
+    text_columns: usize,
+    rows: impl IntoIterator<Item = Vec<String>>,
+) -> io::Result<()> {
+    let mut table = Table::new();
+    table.load_style(presets::NOTHING).set_header(header).add_rows(rows);
+    for (index, column) in table.column_iter_mut().enumerate() {
+        column.set_padding((0, 2));
+        column.set_cell_alignment(if index < text_columns { CellAlignment::Left } else { CellAlignment::Right });
+    }
+    print(table.trim_fmt())
+}
+
+/// Tells the user something that is not part of the result.
+pub fn note(message: impl Display) {
+    // With standard error closed there is nobody to tell.
+    let _ = writeln!(io::stderr(), "{message}");
+}
+
+/// A bar that counts `unit`s, shown only on a terminal.
+pub fn progress(length: u64, unit: &'static str) -> ProgressBar {
+    let template = "{bar:32} {human_pos}/{human_len} {prefix}  {msg}  {eta} left";
+    let style = ProgressStyle::with_template(template).expect("the template is valid");
+    let bar = ProgressBar::new(length).with_style(style).with_prefix(unit).with_finish(ProgressFinish::AndClear);
+    bar.enable_steady_tick(Duration::from_millis(200));
+    bar
+}
+
+/// A flag that Ctrl-C or SIGTERM raises, so that work can stop tidily. A second signal ends the process.
+pub fn stop_flag() -> anyhow::Result<&'static AtomicBool> {
+    static STOP: AtomicBool = AtomicBool::new(false);
+    ctrlc::set_handler(|| {
+        if STOP.swap(true, Ordering::Relaxed) {
+            std::process::exit(2);
+        }
+    })?;
+    Ok(&STOP)
+}
