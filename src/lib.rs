@@ -1,9 +1,15 @@
 //! Orefield grows ore fields for whole game zones on the GPU and the CPU, and draws them as heatmaps.
 
+pub mod backend;
 mod error;
+#[cfg(feature = "gpu")]
+pub mod gpu;
+pub mod grow;
 #[cfg(feature = "render")]
 pub mod render;
 #[cfg(feature = "store")]
 pub mod store;
+
+pub mod world;
 
 pub use error::{Error, Result};
