@@ -2,6 +2,8 @@
 
 pub mod backend;
 mod error;
+#[cfg(feature = "formats")]
+pub mod formats;
 #[cfg(feature = "gpu")]
 pub mod gpu;
 pub mod grow;

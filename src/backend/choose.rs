@@ -36,8 +36,13 @@ impl Job {
     /// Growing a world for some seeds, and keeping the nodes.
     pub fn generate(world: &World, seeds: u64) -> Self {
         let layers = world.zones.iter().flat_map(|zone| &zone.layers);
-        let node_tiles = layers.map(|layer| f64::from(layer.max_nodes) * f64::from(layer.max_tiles)).sum::<f64>() * seeds as f64;
-        Self { node_tiles, terrain_tiles: world.zones.iter().map(|zone| zone.bounds().size() as f64).sum(), keeps_tiles: true }
+        let node_tiles =
+            layers.map(|layer| f64::from(layer.max_nodes) * f64::from(layer.max_tiles)).sum::<f64>() * seeds as f64;
+        Self {
+            node_tiles,
+            terrain_tiles: world.zones.iter().map(|zone| zone.bounds().size() as f64).sum(),
+            keeps_tiles: true,
+        }
     }
 
     /// The same, keeping only tallies.
@@ -67,18 +72,27 @@ impl Profile {
     /// Cautious guesses, not measurements, for an adapter that has not been benchmarked.
     fn assumed(is_discrete: bool) -> Self {
         let sweep_rate = if is_discrete { 2e9 } else { 2e8 };
-        Self { adapter: String::new(), tuning: Tuning::default(), start_seconds: 1.0, sweep_rate, generate_rate: 1.5e8, thread_rate: 1e8 }
+        Self {
+            adapter: String::new(),
+            tuning: Tuning::default(),
+            start_seconds: 1.0,
+            sweep_rate,
+            generate_rate: 1.5e8,
+            thread_rate: 1e8,
+        }
     }
 
     fn of(adapter: &Adapter, known: &[Self]) -> Self {
-        let learnt = known.iter().find(|profile| profile.adapter == adapter.label() && profile.tuning.validate().is_ok());
+        let learnt =
+            known.iter().find(|profile| profile.adapter == adapter.label() && profile.tuning.validate().is_ok());
         learnt.cloned().unwrap_or_else(|| Self::assumed(adapter.is_discrete()))
     }
 
     /// The time that the adapter would save over `threads` CPU threads; negative if it is slower.
     pub fn seconds_saved(&self, job: Job, threads: usize) -> f64 {
         let rate = if job.keeps_tiles { self.generate_rate } else { self.sweep_rate };
-        let on_gpu = self.start_seconds + job.terrain_tiles * UPLOAD_SECONDS_PER_TILE / threads as f64 + job.node_tiles / rate;
+        let on_gpu =
+            self.start_seconds + job.terrain_tiles * UPLOAD_SECONDS_PER_TILE / threads as f64 + job.node_tiles / rate;
         job.node_tiles / (self.thread_rate * threads as f64) - on_gpu
     }
 }
@@ -94,7 +108,11 @@ impl Backend {
                 return Ok(Self::gpu(Gpu::open(&adapter, Profile::of(&adapter, known).tuning)?));
             }
             Choice::Auto if device.is_some() => vec![Adapter::find(device)?],
-            Choice::Auto if job.node_tiles < Profile::assumed(true).thread_rate * threads as f64 * NEGLIGIBLE_SECONDS => Vec::new(),
+            Choice::Auto
+                if job.node_tiles < Profile::assumed(true).thread_rate * threads as f64 * NEGLIGIBLE_SECONDS =>
+            {
+                Vec::new()
+            }
             Choice::Auto => adapters(),
         };
         let rated = candidates.iter().filter(|adapter| adapter.is_hardware()).map(|adapter| {
@@ -102,7 +120,8 @@ impl Backend {
             (profile.seconds_saved(job, threads), adapter, profile.tuning)
         });
         let mut backend = Self::cpu();
-        if let Some((_, adapter, tuning)) = rated.filter(|(saved, ..)| *saved > 0.0).min_by(|a, b| b.0.total_cmp(&a.0)) {
+        if let Some((_, adapter, tuning)) = rated.filter(|(saved, ..)| *saved > 0.0).min_by(|a, b| b.0.total_cmp(&a.0))
+        {
             match Gpu::open(adapter, tuning) {
                 Ok(gpu) => backend = Self::gpu_or_cpu(gpu),
                 Err(error) => backend.usage.gpu_failure = Some(error.to_string()),

@@ -26,7 +26,8 @@ pub(super) fn survey<O: Observer>(
 ) -> u64 {
     let (bins, count, max_nodes) = (maps.bins, seeds.end - seeds.start, layer.settings().max_nodes);
     let turn = NODES_PER_TURN.div_ceil(max_nodes.max(1).into());
-    let threads = rayon::current_num_threads().min((MAP_BYTES / (8 * bins.count())).max(1)).min(count.div_ceil(turn) as usize);
+    let threads =
+        rayon::current_num_threads().min((MAP_BYTES / (8 * bins.count())).max(1)).min(count.div_ceil(turn) as usize);
     let (maps, taken) = (Mutex::new(maps), AtomicU64::new(0));
     let work = |_| {
         let (mut grower, mut tally, mut nodes) = (Grower::default(), Tally::new(&maps, bins, layer), Vec::new());

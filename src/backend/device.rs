@@ -55,7 +55,12 @@ impl Backend {
     }
 
     /// Gives each layer of each world the nodes that the device finishes.
-    pub(super) fn grow_on_device(&mut self, loaded: &mut Loaded, first_seed: u64, worlds: &mut [Vec<Vec<Grown>>]) -> Result<()> {
+    pub(super) fn grow_on_device(
+        &mut self,
+        loaded: &mut Loaded,
+        first_seed: u64,
+        worlds: &mut [Vec<Vec<Grown>>],
+    ) -> Result<()> {
         let Loaded { layers, scene: Some(scene) } = loaded else { return Ok(()) };
         let mut seeds = first_seed..first_seed;
         for worlds in worlds.chunks_mut(scene.seeds_to_grow() as usize) {
@@ -92,7 +97,9 @@ impl Backend {
                 let running = goes_on.then(|| scope.spawn(|| scene.tally(index, next.clone(), bins)));
                 if let Some((seeds, batch)) = finished.take() {
                     maps.add(batch.sums());
-                    self.usage.cpu_nodes += cpu::survey(layer, seeds, maps, observer, |seed, nodes| nodes.extend(batch.summaries(layer, seed)));
+                    self.usage.cpu_nodes += cpu::survey(layer, seeds, maps, observer, |seed, nodes| {
+                        nodes.extend(batch.summaries(layer, seed))
+                    });
                 }
                 running.map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
             });

@@ -119,20 +119,31 @@ impl Backend {
         let mut worlds: Vec<_> = seeds.clone().map(|_| vec![Vec::new(); loaded.layers.len()]).collect();
         #[cfg(feature = "gpu")]
         self.grow_on_device(loaded, seeds.start, &mut worlds)?;
-        let jobs = worlds.iter_mut().zip(seeds).flat_map(|(world, seed)| world.iter_mut().zip(&loaded.layers).map(move |job| (seed, job)));
+        let jobs = worlds
+            .iter_mut()
+            .zip(seeds)
+            .flat_map(|(world, seed)| world.iter_mut().zip(&loaded.layers).map(move |job| (seed, job)));
         let finish = |grower: &mut Grower, (seed, (nodes, layer)): (u64, (&mut Vec<Grown>, &Layer))| {
             let begun = nodes.len();
             let mut placer = Placer::holding(layer, nodes.iter().map(|grown| grown.node.area));
             grower.top_up(&mut placer, seed, |grown| nodes.push(grown.clone()));
             (nodes.len() - begun) as u64
         };
-        self.usage.cpu_nodes += jobs.collect::<Vec<_>>().into_par_iter().with_min_len(4).map_init(Grower::default, finish).sum::<u64>();
+        self.usage.cpu_nodes +=
+            jobs.collect::<Vec<_>>().into_par_iter().with_min_len(4).map_init(Grower::default, finish).sum::<u64>();
         Ok(worlds)
     }
 
     /// Grows the layer numbered `index` for every seed, adds its tiles to `maps` and shows its nodes to `observer`.
     /// After an error, both may hold a part of the seeds.
-    pub fn survey(&mut self, loaded: &mut Loaded, index: usize, seeds: Range<u64>, maps: &mut Maps, observer: &mut impl Observer) -> Result<()> {
+    pub fn survey(
+        &mut self,
+        loaded: &mut Loaded,
+        index: usize,
+        seeds: Range<u64>,
+        maps: &mut Maps,
+        observer: &mut impl Observer,
+    ) -> Result<()> {
         #[cfg(feature = "gpu")]
         let seeds = self.survey_on_device(loaded, index, seeds, maps, observer)?;
         self.usage.cpu_nodes += cpu::survey(&loaded.layers[index], seeds, maps, observer, |_, _| {});

@@ -27,7 +27,8 @@ impl Adapter {
     /// The adapter that `wanted` names, by its place in [`adapters`] or by part of its name; without one, the first.
     pub fn find(wanted: Option<&str>) -> Result<Self> {
         let all = adapters();
-        let list: Vec<_> = all.iter().enumerate().map(|(index, adapter)| format!("{index} ({})", adapter.label())).collect();
+        let list: Vec<_> =
+            all.iter().enumerate().map(|(index, adapter)| format!("{index} ({})", adapter.label())).collect();
         if all.is_empty() {
             return Err(Error::Gpu(
                 "no graphics adapter was found. Install your GPU's driver with Vulkan, Metal or DirectX 12 support (on Debian \
@@ -38,7 +39,8 @@ impl Adapter {
         let wanted = wanted.unwrap_or("0");
         let by_place = wanted.parse().ok().and_then(|index: usize| all.get(index));
         let is_place = wanted.len() == 1 && wanted.parse::<u8>().is_ok();
-        let by_name = || all.iter().find(|adapter| !is_place && adapter.label().to_lowercase().contains(&wanted.to_lowercase()));
+        let by_name =
+            || all.iter().find(|adapter| !is_place && adapter.label().to_lowercase().contains(&wanted.to_lowercase()));
         let found = by_place.or_else(by_name).cloned();
         found.ok_or_else(|| Error::Gpu(format!("no adapter matches {wanted:?}; the adapters are {}", list.join(", "))))
     }

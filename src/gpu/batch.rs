@@ -31,7 +31,11 @@ impl Batch {
     pub fn grown(&self, index: usize, layer: &Layer, seed: usize) -> Vec<Grown> {
         let grown = |node: &layout::Node| {
             let amounts = self.output[node.first_amount as usize..][..node.area().size()].to_vec();
-            Grown { node: Node { area: node.area(), amounts }, start: node.start(), ending: layer.ending(node.start(), node.covered) }
+            Grown {
+                node: Node { area: node.area(), amounts },
+                start: node.start(),
+                ending: layer.ending(node.start(), node.covered),
+            }
         };
         self.finished(index, seed).map(grown).collect()
     }
@@ -40,7 +44,14 @@ impl Batch {
     pub fn summaries(&self, layer: &Layer, seed: usize) -> impl Iterator<Item = Summary> {
         self.finished(0, seed).map(|node| {
             let &layout::Node { tiles, total, richest, covered, .. } = node;
-            Summary { area: node.area(), start: node.start(), ending: layer.ending(node.start(), covered), tiles, total, richest }
+            Summary {
+                area: node.area(),
+                start: node.start(),
+                ending: layer.ending(node.start(), covered),
+                tiles,
+                total,
+                richest,
+            }
         })
     }
 
@@ -48,7 +59,10 @@ impl Batch {
     pub fn sums(&self) -> impl Iterator<Item = (u64, u128)> {
         let (covered, amounts) = self.output.split_at(self.output.len() / 3);
         let (low, high) = amounts.split_at(covered.len());
-        covered.iter().zip(low.iter().zip(high)).map(|(&covered, (&low, &high))| (covered.into(), u128::from(high) << 32 | u128::from(low)))
+        covered
+            .iter()
+            .zip(low.iter().zip(high))
+            .map(|(&covered, (&low, &high))| (covered.into(), u128::from(high) << 32 | u128::from(low)))
     }
 
     /// Counts the finished nodes. Returns `None` if one lies outside its zone or the output: the device is faulty.

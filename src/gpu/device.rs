@@ -35,9 +35,11 @@ impl Gpu {
         contain(adapter, &failure, || {
             let offered = adapter.0.limits();
             let bytes = offered.max_storage_buffer_binding_size.min(offered.max_buffer_size).min(LARGEST_BUFFER);
-            let required_limits = wgpu::Limits { max_storage_buffer_binding_size: bytes, max_buffer_size: bytes, ..offered };
+            let required_limits =
+                wgpu::Limits { max_storage_buffer_binding_size: bytes, max_buffer_size: bytes, ..offered };
             let options = wgpu::DeviceDescriptor { required_limits, ..Default::default() };
-            let (device, queue) = pollster::block_on(adapter.0.request_device(&options)).map_err(|error| error.to_string())?;
+            let (device, queue) =
+                pollster::block_on(adapter.0.request_device(&options)).map_err(|error| error.to_string())?;
             let (on_error, on_loss) = (Arc::clone(&failure), Arc::clone(&failure));
             device.on_uncaptured_error(Arc::new(move |error| drop(on_error.set(error.to_string()))));
             device.set_device_lost_callback(move |_, cause| drop(on_loss.set(format!("the device was lost. {cause}"))));
@@ -72,11 +74,22 @@ impl Gpu {
 
     pub(super) fn buffer(&self, bytes: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
         // A binding must hold at least one of its elements.
-        self.device.create_buffer(&wgpu::BufferDescriptor { label: None, size: bytes.max(256), usage, mapped_at_creation: false })
+        self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: None,
+            size: bytes.max(256),
+            usage,
+            mapped_at_creation: false,
+        })
     }
 
     /// Submits the commands, and returns the first `count` items that `from` then holds.
-    pub(super) fn read<T: Pod>(&self, mut commands: wgpu::CommandEncoder, from: &wgpu::Buffer, count: usize, through: &wgpu::Buffer) -> Result<Vec<T>, String> {
+    pub(super) fn read<T: Pod>(
+        &self,
+        mut commands: wgpu::CommandEncoder,
+        from: &wgpu::Buffer,
+        count: usize,
+        through: &wgpu::Buffer,
+    ) -> Result<Vec<T>, String> {
         let bytes = (count * size_of::<T>()) as u64;
         if bytes == 0 {
             return Ok(Vec::new());
@@ -85,8 +98,11 @@ impl Gpu {
         self.queue.submit([commands.finish()]);
         through.map_async(wgpu::MapMode::Read, ..bytes, drop);
         self.failure.get().map_or(Ok(()), |cause| Err(cause.clone()))?;
-        self.device.poll(wgpu::PollType::Wait { submission_index: None, timeout: Some(PATIENCE) }).map_err(|error| error.to_string())?;
-        let items = bytemuck::pod_collect_to_vec(&through.get_mapped_range(..bytes).map_err(|error| error.to_string())?);
+        self.device
+            .poll(wgpu::PollType::Wait { submission_index: None, timeout: Some(PATIENCE) })
+            .map_err(|error| error.to_string())?;
+        let items =
+            bytemuck::pod_collect_to_vec(&through.get_mapped_range(..bytes).map_err(|error| error.to_string())?);
         through.unmap();
         Ok(items)
     }
@@ -100,7 +116,11 @@ fn contain<T>(adapter: &Adapter, failure: &OnceLock<String>, work: impl FnOnce()
     };
     match result {
         Ok(value) if failure.get().is_none() => Ok(value),
-        other => Err(Error::Gpu(format!("{} failed: {}", adapter.label(), failure.get_or_init(|| other.err().unwrap_or_default()).trim()))),
+        other => Err(Error::Gpu(format!(
+            "{} failed: {}",
+            adapter.label(),
+            failure.get_or_init(|| other.err().unwrap_or_default()).trim()
+        ))),
     }
 }
 
@@ -115,7 +135,10 @@ fn compile(device: &wgpu::Device, tuning: Tuning) -> [wgpu::ComputePipeline; 3] 
             module: &module,
             entry_point: Some(stage),
             // `fill` clears just the part of its 16 KB that the node needs.
-            compilation_options: wgpu::PipelineCompilationOptions { constants: &constants, zero_initialize_workgroup_memory: false },
+            compilation_options: wgpu::PipelineCompilationOptions {
+                constants: &constants,
+                zero_initialize_workgroup_memory: false,
+            },
             cache: None,
         })
     })

@@ -13,8 +13,8 @@ mod tables;
 mod tuning;
 
 pub use adapter::{Adapter, adapters};
-pub use device::Gpu;
 pub use batch::Batch;
+pub use device::Gpu;
 pub use scene::Scene;
 pub use tuning::Tuning;
 

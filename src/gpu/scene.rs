@@ -39,7 +39,17 @@ impl Role {
     const BY_STAGE: [&[Self]; 3] = [
         &[Self::Batch, Self::Layers, Self::Table, Self::Words, Self::Slots, Self::Scratch, Self::Nodes, Self::Control],
         &[Self::Control, Self::Dispatches],
-        &[Self::Batch, Self::Layers, Self::Table, Self::Words, Self::Slots, Self::Scratch, Self::Nodes, Self::Control, Self::Output],
+        &[
+            Self::Batch,
+            Self::Layers,
+            Self::Table,
+            Self::Words,
+            Self::Slots,
+            Self::Scratch,
+            Self::Nodes,
+            Self::Control,
+            Self::Output,
+        ],
     ];
 
     fn usage(self) -> Usage {
@@ -69,7 +79,12 @@ impl Scene {
         // Hardly a blob is wider than 4.5 times the root of its tiles.
         let widest = layers.iter().map(|layer| (layer.settings().max_tiles * 20).isqrt()).max().unwrap_or(0);
         let buffers = vec![None; Role::Readback as usize + 1];
-        let mut scene = Self { gpu: gpu.clone(), layers: tables.layers.clone(), buffers, window: widest.next_power_of_two().max(64) };
+        let mut scene = Self {
+            gpu: gpu.clone(),
+            layers: tables.layers.clone(),
+            buffers,
+            window: widest.next_power_of_two().max(64),
+        };
         gpu.contain(|| {
             scene.write(Role::Layers, bytemuck::cast_slice(&tables.layers));
             scene.write(Role::Table, bytemuck::cast_slice(&tables.table));
@@ -107,13 +122,21 @@ impl Scene {
         // A bin counts its tiles in one word.
         let by_count = u64::from(u32::MAX) / u64::from(tiles).min(1 << (2 * bins.shift));
         let most_nodes = by_memory.min(by_count).min(self.gpu.tuning().batch_nodes.into());
-        if bins.count() as u64 * 12 > self.gpu.largest_buffer() { 0 } else { (most_nodes / u64::from(nodes.max(1))).max(1) }
+        if bins.count() as u64 * 12 > self.gpu.largest_buffer() {
+            0
+        } else {
+            (most_nodes / u64::from(nodes.max(1))).max(1)
+        }
     }
 
     /// Grows one layer for some seeds, and returns only a summary of each node and maps of all their tiles.
     pub fn tally(&mut self, layer: usize, seeds: Range<u64>, bins: Bins) -> Result<Batch> {
         let (bin_shift, bin_columns, output_words) = (bins.shift, bins.columns(), bins.count() as u32);
-        self.run(layer..layer + 1, seeds, layout::Batch { tallies: 1, bin_shift, bin_columns, output_words, ..Default::default() })
+        self.run(
+            layer..layer + 1,
+            seeds,
+            layout::Batch { tallies: 1, bin_shift, bin_columns, output_words, ..Default::default() },
+        )
     }
 
     fn run(&mut self, layers: Range<usize>, seeds: Range<u64>, output: layout::Batch) -> Result<Batch> {
@@ -176,8 +199,15 @@ impl Scene {
     fn run_rounds(&mut self, readback: &wgpu::Buffer) -> Result<layout::Control, String> {
         let gpu = self.gpu.clone();
         let groups = [0, 1, 2].map(|stage| {
-            let buffers: Vec<_> = Role::BY_STAGE[stage].iter().map(|&role| (role as u32, self.reserve(role, 0))).collect();
-            let entries: Vec<_> = buffers.iter().map(|(binding, buffer)| wgpu::BindGroupEntry { binding: *binding, resource: buffer.as_entire_binding() }).collect();
+            let buffers: Vec<_> =
+                Role::BY_STAGE[stage].iter().map(|&role| (role as u32, self.reserve(role, 0))).collect();
+            let entries: Vec<_> = buffers
+                .iter()
+                .map(|(binding, buffer)| wgpu::BindGroupEntry {
+                    binding: *binding,
+                    resource: buffer.as_entire_binding(),
+                })
+                .collect();
             let layout = &gpu.stages[stage].get_bind_group_layout(0);
             gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
         });

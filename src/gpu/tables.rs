@@ -28,8 +28,11 @@ impl Tables {
         let mut nodes_before = 0;
         for layer in layers {
             let (settings, mask) = (layer.settings(), layer.ground().mask());
-            let blocks = *grounds.entry(Arc::as_ptr(layer.ground())).or_insert_with(|| tables.add_ground(layer.ground(), most_bytes));
-            let starts = *starts.entry(Arc::as_ptr(layer.starts())).or_insert_with(|| tables.add_starts(layer.starts()));
+            let blocks = *grounds
+                .entry(Arc::as_ptr(layer.ground()))
+                .or_insert_with(|| tables.add_ground(layer.ground(), most_bytes));
+            let starts =
+                *starts.entry(Arc::as_ptr(layer.starts())).or_insert_with(|| tables.add_starts(layer.starts()));
             let nodes = settings.max_nodes.min(MOST_NODES);
             tables.layers.push(layout::Layer {
                 size: [mask.width(), mask.height()],
@@ -66,7 +69,8 @@ impl Tables {
         self.table.resize(first_block + (columns * rows) as usize, [0; 4]);
         let tops: Vec<u32> = (0..rows).step_by(STRIPE_ROWS as usize).collect();
         for tops in tops.chunks(2 * rayon::current_num_threads()) {
-            let stripes: Vec<_> = tops.par_iter().map(|&top| Stripe::new(ground, columns, top..rows.min(top + STRIPE_ROWS))).collect();
+            let stripes: Vec<_> =
+                tops.par_iter().map(|&top| Stripe::new(ground, columns, top..rows.min(top + STRIPE_ROWS))).collect();
             for Stripe { blocks, listed, brushes } in stripes {
                 let (first_listed, first_brush) = (self.words.len() as u32, self.table.len() as u32);
                 for [ground, rough, listed, _] in blocks {
@@ -96,11 +100,15 @@ impl Stripe {
     fn new(ground: &Ground, columns: u32, rows: std::ops::Range<u32>) -> Self {
         let (mut stripe, mut known) = (Self::default(), FxHashMap::default());
         for (left, top) in rows.flat_map(|row| (0..columns).map(move |column| (column * 8, row * 4))) {
-            let bits = |mask: &Mask| u32::from_le_bytes([0, 1, 2, 3].map(|dy| mask.bits_from(left as i32, top + dy) as u8));
+            let bits =
+                |mask: &Mask| u32::from_le_bytes([0, 1, 2, 3].map(|dy| mask.bits_from(left as i32, top + dy) as u8));
             let mut rough = bits(ground.rough());
             stripe.blocks.push([bits(ground.mask()), rough, stripe.listed.len() as u32, 0]);
             while rough != 0 {
-                let brush = Brush::flood(ground.mask(), Tile::new(left + rough.trailing_zeros() % 8, top + rough.trailing_zeros() / 8));
+                let brush = Brush::flood(
+                    ground.mask(),
+                    Tile::new(left + rough.trailing_zeros() % 8, top + rough.trailing_zeros() / 8),
+                );
                 stripe.listed.push(*known.entry(brush).or_insert_with(|| {
                     stripe.brushes.extend(entries(&brush));
                     stripe.brushes.len() as u32 - 3
@@ -113,11 +121,18 @@ impl Stripe {
 }
 
 fn entries(brush: &Brush) -> [[u32; 4]; 3] {
-    let pack = |offset: [i8; 2]| u32::from(u16::from_le_bytes(offset.map(|along| OFFSET_BIAS.wrapping_add_signed(along))));
-    let corner = |pick: fn(i8, i8) -> i8| brush.offsets().iter().fold([0, 0], |[x, y], &[dx, dy]| [pick(x, dx), pick(y, dy)]);
+    let pack =
+        |offset: [i8; 2]| u32::from(u16::from_le_bytes(offset.map(|along| OFFSET_BIAS.wrapping_add_signed(along))));
+    let corner =
+        |pick: fn(i8, i8) -> i8| brush.offsets().iter().fold([0, 0], |[x, y], &[dx, dy]| [pick(x, dx), pick(y, dy)]);
     let columns = brush.patch().map_or(0, |patch| patch.columns);
     let mut entries = [[0; 4]; 3];
-    entries[0] = [columns as u32, (columns >> 32) as u32, pack(corner(i8::min)) | pack(corner(i8::max)) << 16, brush.offsets().len() as u32];
+    entries[0] = [
+        columns as u32,
+        (columns >> 32) as u32,
+        pack(corner(i8::min)) | pack(corner(i8::max)) << 16,
+        brush.offsets().len() as u32,
+    ];
     for (index, &offset) in brush.offsets().iter().enumerate() {
         entries[1 + index / 8][index / 2 % 4] |= pack(offset) << (index % 2 * 16);
     }

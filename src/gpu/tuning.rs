@@ -40,7 +40,12 @@ impl Tuning {
             ("nodes in a batch", self.batch_nodes, 1..=1 << 23),
         ];
         for (what, value, allowed) in limits {
-            ensure!(allowed.contains(&value), "{value} {what} is not possible; use {} to {}", allowed.start(), allowed.end());
+            ensure!(
+                allowed.contains(&value),
+                "{value} {what} is not possible; use {} to {}",
+                allowed.start(),
+                allowed.end()
+            );
         }
         Ok(())
     }

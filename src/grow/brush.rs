@@ -127,7 +127,8 @@ impl Ground {
     /// Prepares the tiles that ore may cover.
     pub fn new(mask: Mask) -> Self {
         let rough = mask.without(&mask.eroded(Brush::OPEN.offsets()));
-        let blocks = (0..mask.width().div_ceil(BLOCK) * mask.height().div_ceil(BLOCK)).map(|_| OnceLock::new()).collect();
+        let blocks =
+            (0..mask.width().div_ceil(BLOCK) * mask.height().div_ceil(BLOCK)).map(|_| OnceLock::new()).collect();
         Self { mask, rough, blocks }
     }
 

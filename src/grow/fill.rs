@@ -30,7 +30,8 @@ impl Line {
         let threshold = fixed_threshold(settings);
         // The richest tile holds 2^32 x numerator / denominator. Both are cut to about 30 bits to divide them.
         let numerator = u64::from(settings.total) * u64::from(blob.peak);
-        let denominator = u64::from(threshold) * u64::from(blob.peak * blob.covered) + u64::from(!threshold) * u64::from(blob.sum);
+        let denominator =
+            u64::from(threshold) * u64::from(blob.peak * blob.covered) + u64::from(!threshold) * u64::from(blob.sum);
         let (above, below) = (numerator.leading_zeros(), denominator.leading_zeros());
         let quotient = (((numerator << above) >> 34 << 32) / ((denominator << below) >> 33)) as u32;
         let spare = quotient.leading_zeros();

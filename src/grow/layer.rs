@@ -27,14 +27,20 @@ impl Layer {
         let ZoneMap { zone, terrain, .. } = map;
         let fits = [&terrain.ground, &terrain.starts].iter().all(|mask| mask.bounds() == zone.bounds());
         ensure!(fits, "zone {} and its terrain differ in size", zone.id);
-        ensure!(terrain.starts.without(&terrain.ground).count() == 0, "zone {} has starts that are not ground", zone.id);
+        ensure!(
+            terrain.starts.without(&terrain.ground).count() == 0,
+            "zone {} has starts that are not ground",
+            zone.id
+        );
         let ground = Arc::new(Ground::new(terrain.ground.clone()));
         let has_open_ground = terrain.starts.count() > 0;
         let mut starts_by_keep_out = BTreeMap::new();
         let prepare = |&settings: &LayerSettings| {
             settings.validate()?;
             let keep_out = materials.keep_out(settings.material);
-            let starts = starts_by_keep_out.entry(keep_out).or_insert_with(|| Arc::new(terrain.starts_keeping_out(zone, keep_out)));
+            let starts = starts_by_keep_out
+                .entry(keep_out)
+                .or_insert_with(|| Arc::new(terrain.starts_keeping_out(zone, keep_out)));
             let (ground, starts) = (Arc::clone(&ground), Arc::clone(starts));
             Ok(Self { zone: zone.id, settings, spacing: settings.spacing(), ground, starts, keep_out, has_open_ground })
         };
@@ -101,7 +107,9 @@ impl fmt::Display for Shortfall {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::NoGround => write!(f, "the zone has no gentle, reachable ground to start on"),
-            Self::KeptOut(tiles) => write!(f, "every start lies within the keep-out of {tiles} tiles around a base or teleport"),
+            Self::KeptOut(tiles) => {
+                write!(f, "every start lies within the keep-out of {tiles} tiles around a base or teleport")
+            }
             Self::Crowded(tiles) => write!(f, "no room is left at the spacing of {tiles} tiles from the other nodes"),
         }
     }

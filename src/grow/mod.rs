@@ -3,6 +3,7 @@
 //! `random`, `start`, `walk`, `fill` and `tally` each have a twin of the same name in `shaders/`, and must give the same bits.
 
 pub(crate) mod brush;
+mod check;
 pub(crate) mod fill;
 mod layer;
 mod position;
@@ -16,6 +17,7 @@ use fearless_simd::{Level, dispatch};
 use serde::{Deserialize, Serialize};
 
 pub use brush::{Brush, Ground};
+pub use check::check;
 pub use layer::{Layer, Shortfall};
 pub use start::Placer;
 pub use tally::{Bins, Maps, Summary};

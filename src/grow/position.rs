@@ -60,7 +60,15 @@ impl Bounds {
     #[inline(always)]
     pub fn of<S: Simd>(simd: S, path: &[Position]) -> Self {
         // Each 16-bit part of a position is compared on its own; those of its bit are of no use, and do no harm.
-        let last = u16x16::load_array(simd, bytemuck::cast(*path.last_chunk().unwrap_or(&[path[0], path[0], path[path.len() / 2], path[path.len() - 1]])));
+        let last = u16x16::load_array(
+            simd,
+            bytemuck::cast(*path.last_chunk().unwrap_or(&[
+                path[0],
+                path[0],
+                path[path.len() / 2],
+                path[path.len() - 1],
+            ])),
+        );
         let (mut low, mut high) = (last, last);
         for &four in path.as_chunks::<4>().0 {
             let four = u16x16::load_array(simd, bytemuck::cast(four));

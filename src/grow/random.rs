@@ -54,7 +54,8 @@ impl Stream {
 /// Threefry-4x32 with 20 rounds.
 #[inline(always)]
 fn threefry(key: [u32; 4], counter: [u32; 4]) -> [u32; 4] {
-    const ROTATIONS: [[[u32; 2]; 4]; 2] = [[[10, 26], [11, 21], [13, 27], [23, 5]], [[6, 20], [17, 11], [25, 10], [18, 20]]];
+    const ROTATIONS: [[[u32; 2]; 4]; 2] =
+        [[[10, 26], [11, 21], [13, 27], [23, 5]], [[6, 20], [17, 11], [25, 10], [18, 20]]];
     let keys = [key[0], key[1], key[2], key[3], 0x1bd1_1bda ^ key[0] ^ key[1] ^ key[2] ^ key[3]];
     let [mut a, mut b, mut c, mut d] = counter;
     for turn in 0..6 {

@@ -57,9 +57,13 @@ impl<'a> Placer<'a> {
         }
         let is_legal = |&tile: &Tile| match &self.legal {
             Some(legal) => legal.mask.contains(tile),
-            None => starts.contains(tile) && self.boxes.iter().all(|area| area.distance_squared(tile) >= spacing * spacing),
+            None => {
+                starts.contains(tile) && self.boxes.iter().all(|area| area.distance_squared(tile) >= spacing * spacing)
+            }
         };
-        let draw = |index: u32| Tile::new(random.below(2 * index, starts.width()), random.below(2 * index + 1, starts.height()));
+        let draw = |index: u32| {
+            Tile::new(random.below(2 * index, starts.width()), random.below(2 * index + 1, starts.height()))
+        };
         (0..START_DRAWS).map(draw).find(is_legal).or_else(|| self.legal_tiles().pick(random))
     }
 

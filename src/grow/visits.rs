@@ -181,7 +181,9 @@ impl Visits {
         }
         let first = first + 2 * side + 2;
         for row in (first..).step_by(side).take(bounds.height()) {
-            (row..row + bounds.width()).step_by(LANES).for_each(|cell| zero.store_slice(&mut all_stays[cell..cell + LANES]));
+            (row..row + bounds.width())
+                .step_by(LANES)
+                .for_each(|cell| zero.store_slice(&mut all_stays[cell..cell + LANES]));
         }
     }
 
@@ -232,7 +234,10 @@ impl Visits {
     #[inline(always)]
     fn cells<'a>(&self, tile: Tile, brush: &'a Brush) -> impl Iterator<Item = usize> + use<'a> {
         let (centre, side) = (self.cell(tile.x as i32, tile.y as i32), self.side as isize);
-        brush.offsets().iter().map(move |&[dx, dy]| centre.wrapping_add_signed(isize::from(dy) * side + isize::from(dx)))
+        brush
+            .offsets()
+            .iter()
+            .map(move |&[dx, dy]| centre.wrapping_add_signed(isize::from(dy) * side + isize::from(dx)))
     }
 
     /// Repeats a stamp that was taken back, up to the moment that `tiles` tiles are covered. Returns its length.
@@ -275,7 +280,8 @@ impl Visits {
         if self.packed.len() < width * height + LANES {
             self.packed.resize(width * height + LANES, 0);
         }
-        let (first, packed, all_counts) = (first + north * side + west, self.packed.as_mut_slice(), self.counts.as_mut_slice());
+        let (first, packed, all_counts) =
+            (first + north * side + west, self.packed.as_mut_slice(), self.counts.as_mut_slice());
         // A row's last vector runs over into the next row's place, so the first strip is written last.
         for left in (0..width.div_ceil(LANES)).rev().map(|strip| strip * LANES) {
             for row in 0..height {
@@ -285,6 +291,10 @@ impl Visits {
             }
         }
         let (x, y) = (touched.left + west as i32, touched.top + north as i32);
-        (Rect::new(x as u32, y as u32, width as u32, height as u32), &packed[..width * height], peak.reduce_max().into())
+        (
+            Rect::new(x as u32, y as u32, width as u32, height as u32),
+            &packed[..width * height],
+            peak.reduce_max().into(),
+        )
     }
 }

@@ -32,6 +32,11 @@ pub fn ramp(share: f64) -> Color {
     colorous::VIRIDIS.eval_continuous(share).as_array()
 }
 
+/// The same without its darkest part, which would be lost on dark land.
+pub fn ramp_on_land(share: f64) -> Color {
+    ramp(0.3 + 0.7 * share)
+}
+
 /// `share` of the way from `from` to `to`.
 pub fn blend(from: Color, to: Color, share: f32) -> Color {
     [0, 1, 2].map(|i| (f32::from(from[i]) + (f32::from(to[i]) - f32::from(from[i])) * share + 0.5) as u8)

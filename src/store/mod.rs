@@ -1,3 +1,14 @@
-//! What is kept on disk.
+//! What is kept on disk: `ore.db`, and the folders that commands write.
 
+mod generate;
+mod import;
+mod ore_db;
+mod ore_folder;
 pub mod output;
+mod terrain;
+mod world_tables;
+
+pub use generate::{Generated, Generation, MAX_GENERATED_SEEDS};
+pub use import::import;
+pub use ore_db::{Origin, Store, StoredNode};
+pub use ore_folder::{LayerTotals, heatmap_name};

@@ -122,6 +122,9 @@ impl Output {
         }
         for name in self.staged.keys() {
             create_parent(&self.dir.join(name))?;
+            // After a power cut, the new file must not turn out empty where a good one stood.
+            let path = self.files().join(name);
+            File::options().write(true).open(&path).and_then(|file| file.sync_data()).map_err(Error::at(&path))?;
         }
         for name in self.staged.keys().map(String::as_str).chain([MANIFEST]) {
             let path = self.dir.join(name);

@@ -44,7 +44,12 @@ impl ZoneMap {
         let mut in_zone = |message| findings.push(Finding { zone: zone.id, material: None, message });
         for landmark in &zone.landmarks {
             if !(0.0..=zone.width.into()).contains(&landmark.x) || !(0.0..=zone.height.into()).contains(&landmark.y) {
-                in_zone(format!("the {} at {}, {} lies outside the zone", landmark.kind.name(), landmark.x, landmark.y));
+                in_zone(format!(
+                    "the {} at {}, {} lies outside the zone",
+                    landmark.kind.name(),
+                    landmark.x,
+                    landmark.y
+                ));
             }
         }
         if zone.terrain == TerrainKind::Layers && !zone.terraformable {

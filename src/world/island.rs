@@ -31,7 +31,8 @@ pub(super) fn terrain(zone: &Zone) -> Result<Terrain> {
     let woods = Field::sample(zone, |x, y| noise.octaves(3, x / 70.0, y / 70.0, 2));
 
     let size = zone.bounds().size();
-    let mut layers = TerrainLayers { altitude: Vec::with_capacity(size), blocks: Vec::with_capacity(size), control: vec![0; size] };
+    let mut layers =
+        TerrainLayers { altitude: Vec::with_capacity(size), blocks: Vec::with_capacity(size), control: vec![0; size] };
     let mut rows = [(); 3].map(|()| Vec::new());
     for y in 0..zone.height {
         [&coast, &levels, &woods].iter().zip(&mut rows).for_each(|(field, row)| field.row(y, row));
@@ -118,7 +119,9 @@ impl Field {
     /// The values along row `y`, and a few past its end.
     fn row(&self, y: u32, values: &mut Vec<i32>) {
         let (step, above) = (1 << self.step_bits, &self.samples[(y >> self.step_bits) as usize * self.columns..]);
-        let at = |column: usize| above[column] + ((above[column + self.columns] - above[column]) >> self.step_bits) * (y % step) as i32;
+        let at = |column: usize| {
+            above[column] + ((above[column + self.columns] - above[column]) >> self.step_bits) * (y % step) as i32
+        };
         values.resize((self.columns - 1) << self.step_bits, 0);
         for (column, cell) in values.chunks_exact_mut(step as usize).enumerate() {
             let (west, slope) = (at(column), (at(column + 1) - at(column)) >> self.step_bits);

@@ -43,7 +43,8 @@ impl Mask {
             fill(y, &mut flags[..width as usize]);
             for (word, flags) in mask.row_mut(y).iter_mut().zip(flags.as_chunks::<64>().0) {
                 // The product gathers the low bits of eight bytes in its top byte.
-                let gather = |eight: &[bool; 8]| u64::from_le_bytes(eight.map(u8::from)).wrapping_mul(0x0102_0408_1020_4080);
+                let gather =
+                    |eight: &[bool; 8]| u64::from_le_bytes(eight.map(u8::from)).wrapping_mul(0x0102_0408_1020_4080);
                 *word = flags.as_chunks().0.iter().fold(0, |word, eight| word >> 8 | gather(eight) & 0xff << 56);
             }
         }
@@ -82,7 +83,9 @@ impl Mask {
     /// Whether the tile is in the set. One outside the zone is not.
     #[inline]
     pub fn contains(&self, tile: Tile) -> bool {
-        tile.x < self.width && tile.y < self.height && self.words[self.bit_index(tile) as usize / 64] >> (tile.x % 64) & 1 != 0
+        tile.x < self.width
+            && tile.y < self.height
+            && self.words[self.bit_index(tile) as usize / 64] >> (tile.x % 64) & 1 != 0
     }
 
     /// How many tiles are in the set.
@@ -134,7 +137,8 @@ impl Mask {
                     None => source.fill(0),
                 }
                 let (first, shift) = (usize::from(dx >= 0), dx.rem_euclid(64) as u32);
-                for ((word, low), high) in result.row_mut(y).iter_mut().zip(&source[first..]).zip(&source[first + 1..]) {
+                for ((word, low), high) in result.row_mut(y).iter_mut().zip(&source[first..]).zip(&source[first + 1..])
+                {
                     *word &= low >> shift | (high << 1) << (63 - shift);
                 }
             }

@@ -94,10 +94,23 @@ impl Materials {
             ("deepriton", None, 450, Liquid, Some(8699)),
             ("dhdt", None, 450, Liquid, Some(8706)),
         ];
-        let materials = (1..).map(MaterialId).zip(rows).map(|(id, (name, definition, amount, extraction, geoscan_document))| {
-            let (needs_enabler, keep_out) = (name == "gammaterial", id.game_keep_out());
-            (id, Material { id, name: name.into(), definition, amount, extraction, needs_enabler, geoscan_document, keep_out })
-        });
+        let materials =
+            (1..).map(MaterialId).zip(rows).map(|(id, (name, definition, amount, extraction, geoscan_document))| {
+                let (needs_enabler, keep_out) = (name == "gammaterial", id.game_keep_out());
+                (
+                    id,
+                    Material {
+                        id,
+                        name: name.into(),
+                        definition,
+                        amount,
+                        extraction,
+                        needs_enabler,
+                        geoscan_document,
+                        keep_out,
+                    },
+                )
+            });
         Self(materials.collect())
     }
 

@@ -40,7 +40,9 @@ impl FromStr for Change {
 
     fn from_str(text: &str) -> Result<Self> {
         fn number<T: FromStr<Err: Display>>(text: &str) -> Result<T> {
-            text.trim().parse().map_err(|cause| Error::invalid(format!("{text:?} is not a valid number here ({cause})")))
+            text.trim()
+                .parse()
+                .map_err(|cause| Error::invalid(format!("{text:?} is not a valid number here ({cause})")))
         }
         let malformed = || Error::invalid("expected [ZONE.]MATERIAL.COLUMN=VALUE, such as titan.maxnodes=16");
         let (place, value) = text.split_once('=').ok_or_else(malformed)?;
@@ -69,7 +71,8 @@ impl FromStr for Change {
 impl World {
     /// The chosen zones and materials alone. Zones that are left without ore are dropped; it is an error if all are.
     pub fn select(&self, filter: &Filter) -> Result<Self> {
-        let materials = filter.materials.iter().map(|name| Ok(self.materials.find(name)?.id)).collect::<Result<Vec<_>>>()?;
+        let materials =
+            filter.materials.iter().map(|name| Ok(self.materials.find(name)?.id)).collect::<Result<Vec<_>>>()?;
         let is_chosen = |material: MaterialId| materials.is_empty() || materials.contains(&material);
         let mut zones = Vec::new();
         for zone in self.zones.iter().filter(|zone| filter.zones.is_empty() || filter.zones.contains(&zone.id)) {
@@ -103,7 +106,8 @@ impl World {
             let material = named.transpose().map_err(|error| error.within(&change.text))?;
             let zones = self.zones.iter_mut().filter(|zone| change.zone.is_none_or(|id| id == zone.id));
             let mut matched = false;
-            for layer in zones.flat_map(|zone| &mut zone.layers).filter(|l| material.is_none_or(|id| id == l.material)) {
+            for layer in zones.flat_map(|zone| &mut zone.layers).filter(|l| material.is_none_or(|id| id == l.material))
+            {
                 matched = true;
                 match change.value {
                     Value::MaxNodes(value) => layer.max_nodes = value,
@@ -111,7 +115,10 @@ impl World {
                     Value::Total(value) => layer.total = value,
                     Value::Threshold(value) => layer.threshold = value,
                     Value::KeepOut(value) => {
-                        self.materials.get_mut(layer.material).into_iter().for_each(|material| material.keep_out = value);
+                        self.materials
+                            .get_mut(layer.material)
+                            .into_iter()
+                            .for_each(|material| material.keep_out = value);
                     }
                 }
             }
@@ -119,7 +126,9 @@ impl World {
         }
         for zone in &self.zones {
             for layer in &zone.layers {
-                let place = |error: Error| error.within(format_args!("zone {}, {}", zone.id, self.materials.name(layer.material)));
+                let place = |error: Error| {
+                    error.within(format_args!("zone {}, {}", zone.id, self.materials.name(layer.material)))
+                };
                 layer.validate().map_err(place)?;
             }
         }

@@ -31,7 +31,10 @@ impl LayerSettings {
     pub fn validate(&self) -> Result<()> {
         let Self { max_nodes, max_tiles, total, threshold, .. } = *self;
         ensure!(max_nodes <= MAX_NODES, "maxnodes is {max_nodes}; the limit is {MAX_NODES}");
-        ensure!((1..=MAX_NODE_TILES).contains(&max_tiles), "maxtilespernode is {max_tiles}; it must be from 1 to {MAX_NODE_TILES}");
+        ensure!(
+            (1..=MAX_NODE_TILES).contains(&max_tiles),
+            "maxtilespernode is {max_tiles}; it must be from 1 to {MAX_NODE_TILES}"
+        );
         ensure!(
             (2 * max_tiles..=MAX_NODE_TOTAL).contains(&total),
             "totalamountpernode is {total}; it must be from {} (twice maxtilespernode) to {MAX_NODE_TOTAL}",

@@ -56,7 +56,9 @@ impl Terrain {
 
         let flagged = |layer: &[u16], flags: u16| {
             Mask::from_rows(width, height, |y, row| {
-                row.iter_mut().zip(&layer[(y * width) as usize..]).for_each(|(is_in, value)| *is_in = value & flags != 0);
+                row.iter_mut()
+                    .zip(&layer[(y * width) as usize..])
+                    .for_each(|(is_in, value)| *is_in = value & flags != 0);
             })
         };
         let gentle = gentle(width, height, &layers.altitude);

@@ -45,7 +45,8 @@ impl FromStr for TerrainKind {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let known = [Self::Layers, Self::Island, Self::Flat].into_iter().find(|kind| kind.name().eq_ignore_ascii_case(text));
+        let known =
+            [Self::Layers, Self::Island, Self::Flat].into_iter().find(|kind| kind.name().eq_ignore_ascii_case(text));
         known.ok_or_else(|| Error::invalid("expected layers, island or flat"))
     }
 }
@@ -134,7 +135,19 @@ impl Zone {
         mask::check_size(width, height)?;
         let (landmarks, passable_points, layers) = Default::default();
         let (name, terraformable, zone_type, has_gravel) = (name.to_owned(), false, 1, false);
-        Ok(Self { id, name, width, height, terraformable, zone_type, terrain, landmarks, passable_points, layers, has_gravel })
+        Ok(Self {
+            id,
+            name,
+            width,
+            height,
+            terraformable,
+            zone_type,
+            terrain,
+            landmarks,
+            passable_points,
+            layers,
+            has_gravel,
+        })
     }
 
     /// All its tiles.

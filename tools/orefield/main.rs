@@ -1,9 +1,19 @@
 //! The `orefield` command: parses the arguments, runs one command and turns its result into an exit code.
 
+mod args;
+mod backend;
+mod check;
+#[cfg(feature = "gpu")]
+mod devices;
+mod export;
+mod generate;
+mod heatmap;
+mod import;
+mod init;
+mod nodes;
 mod ui;
 
 use std::io::{self, Write};
-use std::num::NonZeroU16;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -18,18 +28,38 @@ struct Cli {
     #[command(subcommand)]
     command: Command,
     /// CPU threads to use [default: one a core]
-    #[arg(long, global = true, value_name = "N", help_heading = "Performance")]
-    threads: Option<NonZeroU16>,
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024), help_heading = "Performance")]
+    threads: Option<u16>,
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    Generate(generate::Args),
+    Init(init::Args),
+    Check(check::Args),
+    Nodes(nodes::Args),
+    Heatmap(heatmap::Args),
+    Import(import::Args),
+    Export(export::Args),
+    #[cfg(feature = "gpu")]
+    Devices(devices::Args),
+}
 
 fn run(cli: Cli) -> anyhow::Result<Outcome> {
     if let Some(threads) = cli.threads {
-        rayon::ThreadPoolBuilder::new().num_threads(threads.get().into()).build_global()?;
+        rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
     }
-    match cli.command {}
+    match cli.command {
+        Command::Generate(args) => generate::run(&args),
+        Command::Init(args) => init::run(&args),
+        Command::Check(args) => check::run(&args),
+        Command::Nodes(args) => nodes::run(&args),
+        Command::Heatmap(args) => heatmap::run(&args),
+        Command::Import(args) => import::run(&args),
+        Command::Export(args) => export::run(&args),
+        #[cfg(feature = "gpu")]
+        Command::Devices(args) => devices::run(&args),
+    }
 }
 
 fn main() -> ExitCode {

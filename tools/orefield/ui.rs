@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
@@ -53,6 +54,12 @@ pub fn print_table(
     print(table.trim_fmt())
 }
 
+/// Prints the files that a command wrote.
+pub fn print_paths(paths: impl Iterator<Item = PathBuf>, as_json: bool) -> io::Result<()> {
+    let paths: Vec<_> = paths.map(|path| path.display().to_string()).collect();
+    if as_json { print_json(&serde_json::json!({ "files": paths })) } else { paths.iter().try_for_each(print) }
+}
+
 /// Tells the user something that is not part of the result.
 pub fn note(message: impl Display) {
     // With standard error closed there is nobody to tell.
@@ -64,6 +71,13 @@ pub fn progress(length: u64, unit: &'static str) -> ProgressBar {
     let template = "{bar:32} {human_pos}/{human_len} {prefix}  {msg}  {eta} left";
     let style = ProgressStyle::with_template(template).expect("the template is valid");
     let bar = ProgressBar::new(length).with_style(style).with_prefix(unit).with_finish(ProgressFinish::AndClear);
+    bar.enable_steady_tick(Duration::from_millis(200));
+    bar
+}
+
+/// A sign of life for work of unknown length, shown only on a terminal.
+pub fn spinner(doing: &'static str) -> ProgressBar {
+    let bar = ProgressBar::new_spinner().with_message(doing).with_finish(ProgressFinish::AndClear);
     bar.enable_steady_tick(Duration::from_millis(200));
     bar
 }

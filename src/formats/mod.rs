@@ -1,0 +1,10 @@
+//! The games' files.
+
+pub mod blob;
+mod cell;
+pub mod layers;
+pub mod nodes;
+pub mod table;
+pub mod tsql;
+pub mod world_folder;
+pub mod world_tables;

@@ -1,0 +1,273 @@
+//! CSV tables as Management Studio, `sqlcmd` and spreadsheets save them.
+//!
+//! The header decides the separator: it is the first row that, under one of the separators, names the most of the
+//! wanted columns. Rows above it are titles.
+
+use std::borrow::Cow;
+use std::fmt::Display;
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use csv::StringRecord;
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use super::cell;
+use crate::error::ensure;
+use crate::{Error, Result};
+
+/// The largest table, in bytes.
+pub const MAX_TABLE_BYTES: u64 = 2 << 30;
+const SEPARATORS: [u8; 4] = [b',', b';', b'\t', b'|'];
+/// The header must be among this many rows.
+const MOST_TITLE_ROWS: usize = 50;
+
+/// The columns of a table.
+pub struct Columns {
+    /// Those that it must have.
+    pub required: &'static [&'static str],
+    /// Those that it may have.
+    pub optional: &'static [&'static str],
+    /// Whether it may come without a header, as `id` followed by the required columns.
+    pub may_lack_header: bool,
+}
+
+/// A table that has been read, but whose rows have not been looked at.
+pub struct Table {
+    name: String,
+    text: String,
+    layout: Layout,
+}
+
+struct Layout {
+    separator: u8,
+    /// Where the first row of data may begin, in bytes and in lines.
+    start: csv::Position,
+    header: StringRecord,
+    places: Vec<(&'static str, usize)>,
+}
+
+impl Table {
+    /// Reads a file.
+    pub fn open(path: &Path, columns: &Columns) -> Result<Self> {
+        let file = File::open(path).map_err(Error::at(path))?;
+        let bytes = file.metadata().map_err(Error::at(path))?.len();
+        ensure!(bytes <= MAX_TABLE_BYTES, "{} has {bytes} bytes; the limit is {MAX_TABLE_BYTES}", path.display());
+        Self::read(file, path, columns)
+    }
+
+    /// Reads from anywhere. Messages call the table `name`.
+    pub fn read(source: impl Read, name: &Path, columns: &Columns) -> Result<Self> {
+        let mut text = String::new();
+        let mut source = source.take(MAX_TABLE_BYTES + 1);
+        let mut decoder =
+            DecodeReaderBytesBuilder::new().encoding(Some(encoding_rs::UTF_8)).bom_override(true).build(&mut source);
+        decoder.read_to_string(&mut text).map_err(Error::at(name))?;
+        let name = name.display().to_string();
+        ensure!(source.limit() > 0, "{name} is larger than the limit of {MAX_TABLE_BYTES} bytes");
+        let layout = Layout::find(&text, columns).map_err(|error| error.within(&name))?;
+        Ok(Self { name, text, layout })
+    }
+
+    /// Shows each row of data to `visit`. An error that it returns gains the file's name and the row's number.
+    pub fn for_each_row(&self, mut visit: impl FnMut(&Row) -> Result<()>) -> Result<()> {
+        let Layout { separator, start, header, .. } = &self.layout;
+        let text = &self.text[start.byte() as usize..];
+        let (mut reader, mut record) = (reader(text, *separator), StringRecord::new());
+        while reader.read_record(&mut record).map_err(Error::at(Path::new(&self.name)))? {
+            if is_decoration(&record) || record == *header {
+                continue;
+            }
+            let mut check_and_visit = || {
+                ensure!(
+                    record.iter().skip(header.len()).all(|cell| cell.trim().is_empty()),
+                    "it has {} cells but there are {} columns; is a decimal comma or a name missing its quotes?",
+                    record.len(),
+                    header.len()
+                );
+                visit(&Row { layout: &self.layout, record: &record })
+            };
+            check_and_visit().map_err(|error| {
+                let at = start.byte() + record.position().map_or(0, csv::Position::byte);
+                error.within(format_args!("{}, row {}", self.name, line_at(&self.text, at as usize)))
+            })?;
+        }
+        Ok(())
+    }
+}
+
+/// The number of the first line with anything on it, from byte `at` on.
+fn line_at(text: &str, at: usize) -> usize {
+    let before = &text[..text.len() - text[at..].trim_start_matches(['\r', '\n']).len()];
+    1 + before.matches('\n').count().max(before.matches('\r').count())
+}
+
+fn reader(text: &str, separator: u8) -> csv::Reader<&[u8]> {
+    csv::ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(text.as_bytes())
+}
+
+/// Empty rows, comments, and what SQL tools print around a result.
+fn is_decoration(record: &StringRecord) -> bool {
+    let first = record.get(0).unwrap_or_default().trim();
+    if first.starts_with(|c: char| c.is_ascii_digit()) {
+        return false;
+    }
+    let is_row_count = first
+        .strip_prefix('(')
+        .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()) && rest.ends_with(')'));
+    is_row_count
+        || first.starts_with("Completion time:")
+        || first.starts_with('#') && record.iter().skip(1).all(|cell| cell.trim().parse::<f64>().is_err())
+        || record.iter().all(|cell| cell.trim().chars().all(|c| c == '-'))
+}
+
+impl Layout {
+    fn find(text: &str, columns: &Columns) -> Result<Self> {
+        let opening_rows = SEPARATORS.iter().flat_map(|&separator| {
+            let mut reader = reader(text, separator);
+            let next_row = move || {
+                let mut record = StringRecord::new();
+                reader.read_record(&mut record).ok()?.then(|| (separator, record, reader.position().clone()))
+            };
+            std::iter::from_fn(next_row).take(MOST_TITLE_ROWS)
+        });
+        let rows: Vec<_> = opening_rows.collect();
+        let places_of = |record: &StringRecord, name: &str| -> Vec<usize> {
+            let is_named = |cell: &str| {
+                cell.chars().filter(|c| c.is_alphanumeric()).map(|c| c.to_ascii_lowercase()).eq(name.chars())
+            };
+            record.iter().enumerate().filter(|(_, cell)| is_named(cell)).map(|(place, _)| place).collect()
+        };
+        let missing_from = |record| -> Vec<&str> {
+            columns.required.iter().copied().filter(|name| places_of(record, name).is_empty()).collect()
+        };
+        let wanted = columns.required.join(", ");
+
+        let best = rows.iter().min_by_key(|(_, record, _)| missing_from(record).len());
+        if let Some((separator, header, start)) =
+            best.filter(|(_, record, _)| missing_from(record).len() < columns.required.len())
+        {
+            let missing = missing_from(header);
+            ensure!(missing.is_empty(), "the header lacks {}; the columns needed are {wanted}", missing.join(", "));
+            let mut places = Vec::new();
+            for &name in columns.required.iter().chain(columns.optional) {
+                let found = places_of(header, name);
+                ensure!(found.len() <= 1, "the header has the column {name} twice");
+                places.extend(found.first().map(|&place| (name, place)));
+            }
+            return Ok(Self { separator: *separator, start: start.clone(), header: header.clone(), places });
+        }
+
+        let is_number = |cell: &str| cell.trim().parse::<u64>().is_ok();
+        let first_data = rows.iter().find(|(_, record, _)| record.len() > 1 && record.iter().take(2).all(is_number));
+        match first_data {
+            Some((separator, record, _)) if columns.may_lack_header && record.len() == columns.required.len() + 1 => {
+                let places: Vec<_> = ["id"].iter().chain(columns.required).copied().zip(0..).collect();
+                let (start, header) = (
+                    record.position().cloned().unwrap_or(csv::Position::new()),
+                    places.iter().map(|(name, _)| name).collect(),
+                );
+                Ok(Self { separator: *separator, start, header, places })
+            }
+            _ => Err(Error::invalid(format!(
+                "no header row names the columns {wanted}{}. In Management Studio, turn on \"Include column headers when copying \
+                 or saving the results\"; give sqlcmd a separator with -s,",
+                if columns.may_lack_header { ", and the rows are not id followed by those" } else { "" }
+            ))),
+        }
+    }
+}
+
+/// One row of a table. Columns are named in lower case.
+pub struct Row<'a> {
+    layout: &'a Layout,
+    record: &'a StringRecord,
+}
+
+impl Row<'_> {
+    /// The cell, unless it is empty or `NULL` or the table has no such column.
+    pub fn get(&self, column: &str) -> Option<&str> {
+        let &(_, place) = self.layout.places.iter().find(|(name, _)| *name == column)?;
+        Some(self.record.get(place)?.trim()).filter(|cell| !cell.is_empty() && !cell.eq_ignore_ascii_case("null"))
+    }
+
+    /// What `read` makes of the cell, if there is one.
+    pub fn optional<T, E: Display>(&self, column: &str, read: impl FnOnce(&str) -> Result<T, E>) -> Result<Option<T>> {
+        let Some(cell) = self.get(column) else { return Ok(None) };
+        read(cell).map(Some).map_err(|cause| {
+            let shown =
+                cell.char_indices().nth(40).map_or(cell.into(), |(end, _)| Cow::from(format!("{}...", &cell[..end])));
+            Error::invalid(format!("{column} is {shown:?}: {cause}"))
+        })
+    }
+
+    /// What `read` makes of the cell, which must be there.
+    pub fn required<T, E: Display>(&self, column: &str, read: impl FnOnce(&str) -> Result<T, E>) -> Result<T> {
+        self.optional(column, read)?
+            .ok_or_else(|| Error::invalid(format!("{column} is empty or NULL, but needs a value")))
+    }
+
+    /// A whole number that fits the game's `int` and is not negative, if the cell has anything.
+    pub fn optional_whole(&self, column: &str) -> Result<Option<u32>> {
+        self.optional(column, |text| cell::whole(text, self.layout.separator))
+    }
+
+    /// The same, which must be there.
+    pub fn whole(&self, column: &str) -> Result<u32> {
+        self.required(column, |text| cell::whole(text, self.layout.separator))
+    }
+
+    /// A finite number, if the cell has anything.
+    pub fn optional_number(&self, column: &str) -> Result<Option<f64>> {
+        self.optional(column, |text| cell::number(text, self.layout.separator))
+    }
+
+    /// The same, which must be there.
+    pub fn number(&self, column: &str) -> Result<f64> {
+        self.required(column, |text| cell::number(text, self.layout.separator))
+    }
+
+    /// A number that cannot be in the thousands, so that a comma in it is a decimal one.
+    pub fn fraction(&self, column: &str) -> Result<f64> {
+        self.required(column, |text| cell::number(&text.replace(',', "."), b','))
+    }
+
+    /// 0 or 1, True or False, if the cell has anything.
+    pub fn bit(&self, column: &str) -> Result<Option<bool>> {
+        self.optional(column, cell::bit)
+    }
+
+    /// A name of reasonable length, if the cell has anything.
+    pub fn name(&self, column: &str) -> Result<Option<String>> {
+        self.optional(column, cell::name)
+    }
+}
+
+/// Writes a table with a header. Text from users goes through [`as_text`] first.
+pub fn write<R: IntoIterator<Item: AsRef<[u8]>>>(
+    out: impl std::io::Write,
+    header: &[&str],
+    rows: impl IntoIterator<Item = R>,
+) -> std::io::Result<()> {
+    let mut writer = csv::Writer::from_writer(out);
+    // The plain conversion would hide a closed pipe behind another kind of error.
+    let unwrap = |error: csv::Error| match error.into_kind() {
+        csv::ErrorKind::Io(error) => error,
+        other => std::io::Error::other(format!("{other:?}")),
+    };
+    writer.write_record(header).map_err(unwrap)?;
+    rows.into_iter().try_for_each(|row| writer.write_record(row)).map_err(unwrap)?;
+    writer.flush()
+}
+
+/// The same, into memory.
+pub fn to_bytes<R: IntoIterator<Item: AsRef<[u8]>>>(header: &[&str], rows: impl IntoIterator<Item = R>) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    write(&mut bytes, header, rows).expect("the rows are as long as the header, and memory takes any write");
+    bytes
+}
+
+/// A cell that a spreadsheet shows as it is, and never runs as a formula.
+pub fn as_text(text: &str) -> String {
+    if text.starts_with(['=', '+', '-', '@', '\t', '\r']) { format!("'{text}") } else { text.to_owned() }
+}

@@ -1,0 +1,77 @@
+//! The flags that choose between the CPU and a GPU, and what `bench` has learnt about the machine's GPUs.
+
+use orefield::backend::Backend;
+use orefield::world::World;
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Choice {
+    /// A hardware GPU where it is faster for the job, otherwise the CPU
+    Auto,
+    /// The CPU
+    Cpu,
+    /// Any adapter, a software one included
+    Gpu,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Performance")]
+pub struct BackendArgs {
+    /// Where nodes grow; the result is the same everywhere
+    #[arg(long, value_enum, default_value = "auto")]
+    backend: Choice,
+    /// The adapter to use, by its number in `orefield devices` or by part of its name
+    #[arg(long, value_name = "N|NAME")]
+    device: Option<String>,
+}
+
+impl BackendArgs {
+    /// The backend for growing a world from this many seeds.
+    #[cfg(feature = "gpu")]
+    pub fn open(&self, world: &World, seeds: u64, keeps_tiles: bool) -> anyhow::Result<Backend> {
+        use orefield::backend::{self, Job};
+        let choice = match self.backend {
+            Choice::Auto => backend::Choice::Auto,
+            Choice::Cpu => backend::Choice::Cpu,
+            Choice::Gpu => backend::Choice::Gpu,
+        };
+        let job = if keeps_tiles { Job::generate(world, seeds) } else { Job::sweep(world, seeds) };
+        Ok(Backend::choose(choice, self.device.as_deref(), job, &profiles::load())?)
+    }
+
+    #[cfg(not(feature = "gpu"))]
+    pub fn open(&self, _: &World, _: u64, _: bool) -> anyhow::Result<Backend> {
+        anyhow::ensure!(
+            self.backend != Choice::Gpu && self.device.is_none(),
+            "this program was built without the `gpu` feature"
+        );
+        Ok(Backend::cpu())
+    }
+}
+
+#[cfg(feature = "gpu")]
+pub mod profiles {
+    use std::path::PathBuf;
+
+    use orefield::backend::Profile;
+    use serde::{Deserialize, Serialize};
+
+    const VERSION: u32 = 1;
+
+    #[derive(Serialize, Deserialize)]
+    struct File {
+        version: u32,
+        profiles: Vec<Profile>,
+    }
+
+    fn path() -> Option<PathBuf> {
+        std::env::var_os("OREFIELD_TUNING")
+            .map(PathBuf::from)
+            .or_else(|| Some(dirs::cache_dir()?.join("orefield").join("tuning.json")))
+    }
+
+    /// The file is a cache: without it, or with one that cannot be read, the defaults apply.
+    pub fn load() -> Vec<Profile> {
+        let file = path().and_then(|path| serde_json::from_slice::<File>(&std::fs::read(path).ok()?).ok());
+        file.filter(|file| file.version == VERSION).map_or(Vec::new(), |file| file.profiles)
+    }
+}
