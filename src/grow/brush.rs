@@ -1,5 +1,6 @@
 //! The brush: the 16 tiles that a walker stamps, which bend around whatever is in the way.
 
+use std::hash::{Hash, Hasher};
 use std::sync::OnceLock;
 
 use rustc_hash::FxHashSet;
@@ -13,7 +14,7 @@ pub(crate) const AROUND: [[i8; 2]; 8] = [[-1, -1], [0, -1], [1, -1], [-1, 0], [1
 const BLOCK: u32 = 16;
 
 /// The first 16 tiles of a flood over the ground, as offsets from where it began.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Brush {
     offsets: [[i8; 2]; Self::TILES],
     len: u8,
@@ -21,6 +22,12 @@ pub struct Brush {
     corner: [i8; 2],
     /// 0 if the brush is too long for a patch.
     columns: u64,
+}
+
+impl Hash for Brush {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write(bytemuck::bytes_of(&self.offsets));
+    }
 }
 
 /// A brush that fits in 8 x 8 tiles, as nearly all do, as a bitmap.

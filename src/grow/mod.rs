@@ -107,3 +107,6 @@ impl Grower {
         Some(&self.grown)
     }
 }
+
+#[cfg(test)]
+mod tests;

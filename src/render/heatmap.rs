@@ -3,17 +3,14 @@
 use image::RgbImage;
 
 use super::View;
-use super::canvas::{Align, Canvas};
 use super::legend::{Entry, Legend, Mark, Ramp};
 use super::map::MapPicture;
 use super::numbers::{grouped, short};
-use super::palette::{self, Color, DISTINCT, INK, PAPER};
+use super::palette::{self, Color, DISTINCT, FAINT, INK, PAPER};
+use super::pointers::{self, Pointer};
 use crate::Result;
 use crate::world::{MaterialId, Materials, Node, Rect, Zone, ZoneMap};
 
-/// With more nodes in view than these, names and then rings would hide the map.
-const MOST_LABELS: usize = 120;
-const MOST_RINGS: usize = 600;
 /// The game's common materials have the same colour in every zone: the one at their place in this list.
 const COMMON: [u8; 10] = [1, 2, 3, 4, 5, 6, 12, 16, 13, 15];
 
@@ -39,7 +36,6 @@ pub fn draw(map: &ZoneMap, materials: &Materials, ores: &[Ore], view: &View, rem
     let mut picture = MapPicture::new(map, view, 3 * ores.len())?;
     let region = picture.region;
     let in_view = |ore: &Ore<'_>| ore.nodes.iter().filter(|node| node.area.intersection(region).is_some()).count();
-    let shown: usize = ores.iter().map(in_view).sum();
     let is_single = ores.len() == 1;
     let colors = if is_single { vec![INK] } else { colors(ores) };
     let mut legend = Legend::default();
@@ -47,7 +43,7 @@ pub fn draw(map: &ZoneMap, materials: &Materials, ores: &[Ore], view: &View, rem
     for (ore, &color) in ores.iter().zip(&colors) {
         let name = materials.name(ore.material);
         if let keep_out @ 1.. = materials.keep_out(ore.material) {
-            legend.keys.extend(picture.keep_out(keep_out, name, palette::blend(PAPER, color, 0.7)));
+            legend.keys.extend(picture.keep_out(keep_out, name, palette::blend(color, FAINT, 0.3)));
         }
     }
     for (ore, &color) in ores.iter().zip(&colors) {
@@ -77,10 +73,11 @@ pub fn draw(map: &ZoneMap, materials: &Materials, ores: &[Ore], view: &View, rem
         legend.subjects.push(entry);
         legend.ramp = is_single.then_some(ramp);
     }
-    for (ore, &color) in ores.iter().zip(&colors).filter(|_| shown <= MOST_RINGS) {
-        let label = (!is_single && shown <= MOST_LABELS).then(|| materials.name(ore.material));
-        ore.nodes.iter().for_each(|node| point_out(&mut picture, node.area, color, label));
-    }
+    let marks = ores.iter().zip(&colors).flat_map(|(ore, &color)| {
+        let name = (!is_single).then(|| materials.name(ore.material));
+        ore.nodes.iter().map(move |node| Pointer { area: node.area, color, name })
+    });
+    pointers::draw(&mut picture, marks);
     let subject = if is_single { materials.name(ores[0].material) } else { "ore" };
     let remark = if region == map.zone.bounds() {
         remark.to_owned()
@@ -88,29 +85,6 @@ pub fn draw(map: &ZoneMap, materials: &Materials, ores: &[Ore], view: &View, rem
         format!("{remark} · totals are for the region shown")
     };
     Ok(picture.finish(subject, &remark, legend))
-}
-
-/// Rings a node that is too small to be seen at a glance, and names it.
-fn point_out(picture: &mut MapPicture, area: Rect, color: Color, label: Option<&str>) {
-    let (unit, radius) = (picture.unit, 0.6 * area.width.max(area.height) as f32 * picture.scale);
-    if area.intersection(picture.region).is_none() || area == picture.region {
-        return;
-    }
-    let (x, y) = picture.point(area.x as f32 + area.width as f32 / 2.0, area.y as f32 + area.height as f32 / 2.0);
-    let is_small = radius < 32.0 * unit;
-    let radius =
-        if is_small { (radius + 2.0 * unit).max(9.0 * unit) } else { 0.5 * area.height as f32 * picture.scale };
-    picture.mark(|canvas| {
-        if is_small {
-            canvas.ring((x, y), radius, 1.4 * unit, None, color);
-        }
-        if let Some(label) = label {
-            let (size, y) = (12.0 * unit, y + radius + 9.0 * unit);
-            let width = Canvas::text_width(label, size) + 5.0 * unit;
-            canvas.rect((x - width / 2.0, y - 0.55 * size), (width, 1.1 * size), PAPER);
-            canvas.text(label, (x, y), size, Align::Centre, palette::blend(color, INK, 0.25));
-        }
-    });
 }
 
 fn tint(color: Color, richness: f64) -> Color {

@@ -7,6 +7,7 @@ mod map;
 pub mod numbers;
 pub mod palette;
 pub mod png;
+mod pointers;
 mod terrain;
 
 pub use map::View;

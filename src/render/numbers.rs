@@ -9,7 +9,7 @@ pub fn grouped(value: impl Into<u128>) -> String {
 
 /// Three significant digits and a suffix: `1.25 M`, `83.3 k`, `0.0412`.
 pub fn short(value: f64) -> String {
-    let units = [(1e12, " T"), (1e9, " G"), (1e6, " M"), (1e3, " k")];
+    let units = [(1e12, " T"), (1e9, " B"), (1e6, " M"), (1e3, " k")];
     let (unit, suffix) = units.into_iter().find(|(unit, _)| value.abs() >= unit * 0.9995).unwrap_or((1.0, ""));
     let scaled = value / unit;
     let decimals = if scaled == 0.0 { 0.0 } else { (2.0 - scaled.abs().log10().floor()).clamp(0.0, 12.0) };

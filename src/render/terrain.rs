@@ -9,7 +9,7 @@ use crate::world::{Mask, Relief, Terrain};
 pub(super) const KINDS: [(&str, Color); 4] = [
     ("open ground", [76, 78, 76]),
     ("steep or blocked", [46, 43, 45]),
-    ("plants", [44, 66, 48]),
+    ("plants", [42, 70, 48]),
     ("sea", [20, 34, 54]),
 ];
 /// Light is interpolated to this many steps for each of the relief's.

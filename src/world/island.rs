@@ -21,26 +21,28 @@ pub(super) fn terrain(zone: &Zone) -> Result<Terrain> {
         let (round, square) = (u * u + v * v, (u * u).max(v * v));
         0.55 - 0.55 * round - 0.6 * square * square * square * square + 0.42 * noise.octaves(0, u * 1.7, v * 1.7, 5)
     });
-    let levels = Field::sample(zone, |x, y| {
-        let hills = noise.octaves(1, x / 260.0, y / 260.0, 4);
-        // Two contours of the hills are cliffs. Where the second noise is low they soften into ramps.
-        let softness = 0.012 + 0.6 * (0.1 - noise.octaves(2, x / 90.0, y / 90.0, 1)).max(0.0);
-        let cliffs: f64 = [-0.22, 0.26].iter().map(|contour| ((hills - contour) / softness).clamp(-1.0, 1.0)).sum();
-        400.0 + 85.0 * hills + 30.0 * cliffs
-    });
-    let woods = Field::sample(zone, |x, y| noise.octaves(3, x / 70.0, y / 70.0, 2));
+    let hills = Field::sample(zone, |x, y| 400.0 + 60.0 * noise.octaves(1, x / 280.0, y / 280.0, 3));
+    // The height of the cliffs. Where it falls to 0 there is a pass.
+    let cliffs = Field::sample(zone, |x, y| (34.0 * noise.octaves(2, x / 130.0, y / 130.0, 1) + 5.0).max(0.0));
+    let woods = Field::sample(zone, |x, y| 5.0 * (noise.octaves(3, x / 64.0, y / 64.0, 2) - 0.62));
 
     let size = zone.bounds().size();
-    let mut layers =
-        TerrainLayers { altitude: Vec::with_capacity(size), blocks: Vec::with_capacity(size), control: vec![0; size] };
-    let mut rows = [(); 3].map(|()| Vec::new());
+    let (altitude, blocks, control) = (Vec::with_capacity(size), Vec::with_capacity(size), vec![0; size]);
+    let mut layers = TerrainLayers { altitude, blocks, control };
+    let mut rows = [(); 4].map(|()| Vec::new());
     for y in 0..zone.height {
-        [&coast, &levels, &woods].iter().zip(&mut rows).for_each(|(field, row)| field.row(y, row));
-        let [coast, levels, woods] = rows.each_ref().map(|row| &row[..zone.width as usize]);
-        layers.altitude.extend(levels.iter().map(|level| (level >> (Field::FRACTION_BITS - LEVEL_SHIFT)) as u16));
+        [&coast, &hills, &cliffs, &woods].iter().zip(&mut rows).for_each(|(field, row)| field.row(y, row));
+        let [coast, hills, cliffs, woods] = rows.each_ref().map(|row| &row[..zone.width as usize]);
+        let altitudes = |fixed: i32| (fixed >> (Field::FRACTION_BITS - LEVEL_SHIFT)) as i16;
+        layers.altitude.extend(hills.iter().zip(cliffs).map(|(&hill, &cliff)| {
+            let (hill, cliff) = (altitudes(hill), altitudes(cliff));
+            // Around each contour the hills are many times as steep, until they have risen by the cliff's height.
+            let rise =
+                |contour: i16| ((hill - (contour << LEVEL_SHIFT)).clamp(-1500, 1500) * 20).max(-cliff).min(cliff);
+            (hill + rise(382) + rise(420)) as u16
+        }));
         layers.blocks.extend((0..zone.width).zip(coast.iter().zip(woods)).map(|(x, (&coast, &woods))| {
-            let dice = (scatter(zone.id.0, x, y) >> 16) as i32;
-            let on_land = if dice < (woods - 24_000).min(20_000) { PLANT } else { 0 };
+            let on_land = if ((scatter(zone.id.0, x, y) >> 16) as i32) < woods { PLANT } else { 0 };
             if coast < 0 { SEA } else { on_land }
         }));
     }
