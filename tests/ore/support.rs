@@ -39,7 +39,8 @@ pub fn has_adapter() -> bool {
     assert!(found || std::env::var_os("CI").is_none(), "CI needs a graphics adapter: install mesa-vulkan-drivers");
     if !found {
         // Past the test runner's capture, so that it is seen.
-        writeln!(std::io::stderr(), "SKIPPED {}: no graphics adapter", std::thread::current().name().unwrap()).unwrap();
+        let notice = format!("SKIPPED {}: no graphics adapter\n", std::thread::current().name().unwrap());
+        std::io::stderr().write_all(notice.as_bytes()).unwrap();
     }
     found
 }
