@@ -154,8 +154,30 @@ fn commands() {
     }
 }
 
+/// Zone 70's titan, as a whole process with its maps and pages.
+fn sweeps() {
+    let islands = shared("data/islands");
+    let run = |seeds: u32, threads| {
+        time(
+            "sweep",
+            Some(&islands),
+            &format!("--zone 70 --material titan --backend cpu --seeds 0..{seeds} --threads {threads}"),
+        )
+    };
+    let (yardstick, few, many, on_two) = (plain_on_zone_70(), run(20_000, 1), run(200_000, 1), run(200_000, 2));
+    let nodes = 1.6e6 / many;
+    report(
+        "sweep, zone 70: one thread / plain",
+        &format!("{nodes:.0} and {yardstick:.0} nodes/s"),
+        nodes / yardstick,
+        ">= 150",
+    );
+    report("sweep: 200,000 seeds / 20,000", &format!("{many:.2} and {few:.2} s"), many / few, "<= 10.5");
+    report("sweep: two threads / one", &format!("{:.0} nodes/s", 1.6e6 / on_two), many / on_two, "none");
+}
+
 fn main() {
-    let parts: [(&str, fn()); 4] =
-        [("growth", growth), ("masks", masks), ("heatmaps", heatmaps), ("commands", commands)];
+    let parts: [(&str, fn()); 5] =
+        [("growth", growth), ("masks", masks), ("heatmaps", heatmaps), ("commands", commands), ("sweeps", sweeps)];
     parts.iter().filter(|(name, _)| is_chosen(name)).for_each(|(_, run)| run());
 }

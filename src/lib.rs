@@ -12,6 +12,7 @@ pub mod render;
 #[cfg(feature = "store")]
 pub mod store;
 
+pub mod sweep;
 pub mod world;
 
 pub use error::{Error, Result};

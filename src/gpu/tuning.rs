@@ -53,7 +53,10 @@ impl Tuning {
 
 impl fmt::Display for Tuning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { walk_threads, fill_threads, walkers, words_per_round, .. } = self;
-        write!(f, "walk {walk_threads}, fill {fill_threads}, {walkers} walkers, {words_per_round} words")
+        let Self { walk_threads, fill_threads, walkers, words_per_round, batch_nodes } = self;
+        write!(
+            f,
+            "walk {walk_threads}, fill {fill_threads}, {walkers} walkers, {words_per_round} words, batch {batch_nodes}"
+        )
     }
 }

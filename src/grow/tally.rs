@@ -99,6 +99,33 @@ impl Maps {
         Self { bins, covered: vec![0; bins.count()], amount: vec![0; bins.count()] }
     }
 
+    /// The bins in order, as LEB128 numbers: each one's count of tiles and, unless that is 0, its amount.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let (mut bytes, mut number) = (Vec::new(), unsigned_varint::encode::u128_buffer());
+        for (&covered, amount) in self.covered.iter().zip(&self.amount) {
+            if covered == 0 {
+                bytes.push(0);
+            } else {
+                bytes.extend(unsigned_varint::encode::u128(covered.into(), &mut number));
+                bytes.extend(unsigned_varint::encode::u128(*amount, &mut number));
+            }
+        }
+        bytes
+    }
+
+    /// Reads what [`to_bytes`](Self::to_bytes) wrote, if it is whole.
+    pub fn from_bytes(bins: Bins, mut bytes: &[u8]) -> Option<Self> {
+        let mut maps = Self::new(bins);
+        for (covered, amount) in maps.covered.iter_mut().zip(&mut maps.amount) {
+            let (count, rest) = unsigned_varint::decode::u64(bytes).ok()?;
+            bytes = rest;
+            if count != 0 {
+                (*covered, (*amount, bytes)) = (count, unsigned_varint::decode::u128(rest).ok()?);
+            }
+        }
+        bytes.is_empty().then_some(maps)
+    }
+
     /// Adds a count of tiles and an amount to each bin.
     pub fn add(&mut self, sums: impl IntoIterator<Item = (u64, u128)>) {
         for ((covered, amount), (more_covered, more)) in self.covered.iter_mut().zip(&mut self.amount).zip(sums) {

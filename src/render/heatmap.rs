@@ -61,7 +61,7 @@ pub fn draw(map: &ZoneMap, materials: &Materials, ores: &[Ore], view: &View, rem
         let ramp = Ramp::fitting("units on a tile", least, amounts, palette::ramp_on_land, short);
         for (tile, amount) in tiles {
             let shade = if is_single { ramp.color(amount) } else { tint(color, ramp.share(amount)) };
-            picture.paint(Rect::new(tile.x, tile.y, 1, 1), shade, 1.0);
+            picture.paint(Rect::new(tile.x, tile.y, 1, 1), shade);
         }
         let mut entry =
             Entry::new(if is_single { Mark::Ring } else { Mark::Swatch }, color, materials.name(ore.material).into());

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use super::canvas::{Align, Canvas, Point};
 use super::legend::{self, Entry, Legend};
 use super::numbers::ticks;
-use super::palette::{self, Color, FAINT, INK, PAPER};
+use super::palette::{Color, FAINT, INK, PAPER};
 use super::terrain;
 use crate::error::ensure;
 use crate::world::{LandmarkKind, Rect, Tile, ZoneMap};
@@ -87,7 +87,7 @@ impl<'a> MapPicture<'a> {
     }
 
     /// Colours some tiles, with at least one pixel.
-    pub fn paint(&mut self, tiles: Rect, color: Color, opacity: f32) {
+    pub fn paint(&mut self, tiles: Rect, color: Color) {
         let Some(tiles) = tiles.intersection(self.region) else { return };
         let span = |first: u32, count: u32, pixels: u32| {
             let [from, to] = [first, first + count].map(|tile| ((tile as f32 * self.scale + 0.5) as u32).min(pixels));
@@ -96,8 +96,7 @@ impl<'a> MapPicture<'a> {
         let columns = span(tiles.x - self.region.x, tiles.width, self.frame.width);
         for y in span(tiles.y - self.region.y, tiles.height, self.frame.height) {
             for x in columns.clone() {
-                let pixel = &mut self.canvas.image_mut().get_pixel_mut(self.frame.x + x, self.frame.y + y).0;
-                *pixel = if opacity < 1.0 { palette::blend(*pixel, color, opacity) } else { color };
+                self.canvas.image_mut().put_pixel(self.frame.x + x, self.frame.y + y, color.into());
             }
         }
     }

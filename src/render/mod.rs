@@ -1,6 +1,7 @@
 //! Pictures and pages.
 
 pub mod canvas;
+pub mod chart;
 pub mod heatmap;
 mod legend;
 mod map;
@@ -8,6 +9,7 @@ pub mod numbers;
 pub mod palette;
 pub mod png;
 mod pointers;
+pub mod sweep;
 mod terrain;
 
 pub use map::View;

@@ -9,10 +9,16 @@ pub fn grouped(value: impl Into<u128>) -> String {
 
 /// Three significant digits and a suffix: `1.25 M`, `83.3 k`, `0.0412`.
 pub fn short(value: f64) -> String {
+    short_beside(value, value)
+}
+
+/// The same, with as many more digits as it takes to show a difference of `step`: `1.0025 B`.
+pub fn short_beside(value: f64, step: f64) -> String {
     let units = [(1e12, " T"), (1e9, " B"), (1e6, " M"), (1e3, " k")];
     let (unit, suffix) = units.into_iter().find(|(unit, _)| value.abs() >= unit * 0.9995).unwrap_or((1.0, ""));
     let scaled = value / unit;
-    let decimals = if scaled == 0.0 { 0.0 } else { (2.0 - scaled.abs().log10().floor()).clamp(0.0, 12.0) };
+    let place = |of: f64| if of == 0.0 { 9.0 } else { (of / unit).abs().log10().floor() };
+    let decimals = (2.0 - place(value)).max(-place(step) + 1.0).clamp(0.0, 12.0);
     let text = format!("{scaled:.*}", decimals as usize);
     let text = if text.contains('.') { text.trim_end_matches('0').trim_end_matches('.') } else { &text };
     format!("{text}{suffix}")

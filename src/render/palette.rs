@@ -41,3 +41,9 @@ pub fn ramp_on_land(share: f64) -> Color {
 pub fn blend(from: Color, to: Color, share: f32) -> Color {
     [0, 1, 2].map(|i| (f32::from(from[i]) + (f32::from(to[i]) - f32::from(from[i])) * share + 0.5) as u8)
 }
+
+/// Blue for a loss, through dark grey for no change, to orange for a gain.
+pub fn diverging(share: f64) -> Color {
+    let [loss, gain] = [[120, 200, 255], [255, 176, 50]];
+    blend([58, 60, 62], if share < 0.5 { loss } else { gain }, (2.0 * share - 1.0).abs() as f32)
+}

@@ -1,14 +1,21 @@
 //! What is kept on disk: `ore.db`, and the folders that commands write.
 
+mod comparing;
 mod generate;
 mod import;
 mod ore_db;
 mod ore_folder;
 pub mod output;
+mod sweep_db;
+mod sweep_folder;
+mod sweeping;
 mod terrain;
 mod world_tables;
 
+pub use comparing::{Compared, compare};
 pub use generate::{Generated, Generation, MAX_GENERATED_SEEDS};
 pub use import::import;
 pub use ore_db::{Origin, Store, StoredNode};
 pub use ore_folder::{LayerTotals, heatmap_name};
+pub use sweep_db::SweepStore;
+pub use sweeping::{Merged, SweepProgress, Sweeping, merge};

@@ -86,6 +86,12 @@ impl Output {
         Ok(path)
     }
 
+    /// Adds a file that lies elsewhere on the same disk, and is left there.
+    pub fn link(&mut self, name: &str, from: &Path) -> Result<()> {
+        let path = self.stage(name)?;
+        fs::hard_link(from, &path).or_else(|_| fs::copy(from, &path).map(drop)).map_err(Error::at(&self.dir.join(name)))
+    }
+
     /// Adds a file with these bytes.
     pub fn write(&mut self, name: &str, bytes: impl AsRef<[u8]>) -> Result<()> {
         fs::write(self.stage(name)?, bytes).map_err(Error::at(&self.dir.join(name)))
@@ -165,6 +171,12 @@ pub fn write_file(path: &Path, bytes: &[u8], force: bool) -> Result<()> {
     let mut file = tempfile::Builder::new().make_in(folder, |name| File::create_new(name)).map_err(Error::at(path))?;
     file.write_all(bytes).and_then(|()| file.as_file().sync_data()).map_err(Error::at(path))?;
     file.persist(path).map(drop).map_err(Error::at(path))
+}
+
+/// Puts a database in the place of another, whose log must not be replayed into it.
+pub(super) fn replace_database(new: &Path, old: &Path) -> Result<()> {
+    side_files(old).try_for_each(|side| remove(&side, fs::remove_file))?;
+    fs::rename(new, old).map_err(Error::at(old))
 }
 
 /// Why `command` may not replace the file, if it may not.

@@ -1,14 +1,15 @@
 //! A zone's real terrain as a row of `ore.db`.
 
 use std::io::Write;
+use std::path::Path;
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use rusqlite::{Connection, params};
 
-use crate::Result;
 use crate::formats::blob;
 use crate::world::{Mask, Relief, Terrain, TerrainKind, Zone, ZoneId, ZoneMap};
+use crate::{Error, Result};
 
 /// Packed once, however many stores it goes into.
 pub(super) struct PackedTerrain {
@@ -82,6 +83,15 @@ impl PackedTerrain {
             .transpose()?;
         Ok(ZoneMap { zone: zone.clone(), terrain, gravel })
     }
+}
+
+/// A zone's terrain: from the database at `path`, or made again if it is a stand-in.
+pub(super) fn load(db: &Connection, path: &Path, zone: &Zone) -> Result<ZoneMap> {
+    if zone.terrain != TerrainKind::Layers {
+        return ZoneMap::stand_in(zone);
+    }
+    let packed = PackedTerrain::read(db, zone.id).map_err(Error::at(path))?;
+    packed.unpack(zone).map_err(|error| error.within(format_args!("{}, terrain of zone {}", path.display(), zone.id)))
 }
 
 fn gzip(bytes: &[u8]) -> Vec<u8> {

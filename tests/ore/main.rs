@@ -9,4 +9,5 @@ mod gpu;
 mod pictures;
 mod replacing;
 mod support;
+mod sweeps;
 mod terrain;

@@ -4,7 +4,7 @@ use orefield::backend::Backend;
 use orefield::world::World;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Choice {
+pub enum Choice {
     /// A hardware GPU where it is faster for the job, otherwise the CPU
     Auto,
     /// The CPU
@@ -67,6 +67,21 @@ pub mod profiles {
         std::env::var_os("OREFIELD_TUNING")
             .map(PathBuf::from)
             .or_else(|| Some(dirs::cache_dir()?.join("orefield").join("tuning.json")))
+    }
+
+    /// Replaces the profiles of the same adapters, and returns the file's path.
+    pub fn save(learnt: &[Profile]) -> anyhow::Result<PathBuf> {
+        let path = path().ok_or_else(|| anyhow::anyhow!("there is no cache folder; set OREFIELD_TUNING to a file"))?;
+        let mut profiles = load();
+        profiles.retain(|old| learnt.iter().all(|new| new.adapter != old.adapter));
+        let is_ours = !path.exists() || !load().is_empty();
+        profiles.extend_from_slice(learnt);
+        orefield::store::output::write_file(
+            &path,
+            &serde_json::to_vec_pretty(&File { version: VERSION, profiles })?,
+            is_ours,
+        )?;
+        Ok(path)
     }
 
     /// The file is a cache: without it, or with one that cannot be read, the defaults apply.

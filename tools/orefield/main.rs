@@ -2,7 +2,10 @@
 
 mod args;
 mod backend;
+#[cfg(feature = "gpu")]
+mod bench;
 mod check;
+mod compare;
 #[cfg(feature = "gpu")]
 mod devices;
 mod export;
@@ -10,7 +13,9 @@ mod generate;
 mod heatmap;
 mod import;
 mod init;
+mod merge;
 mod nodes;
+mod sweep;
 mod ui;
 
 use std::io::{self, Write};
@@ -41,6 +46,11 @@ enum Command {
     Heatmap(heatmap::Args),
     Import(import::Args),
     Export(export::Args),
+    Sweep(sweep::Args),
+    Merge(merge::Args),
+    Compare(compare::Args),
+    #[cfg(feature = "gpu")]
+    Bench(bench::Args),
     #[cfg(feature = "gpu")]
     Devices(devices::Args),
 }
@@ -57,6 +67,11 @@ fn run(cli: Cli) -> anyhow::Result<Outcome> {
         Command::Heatmap(args) => heatmap::run(&args),
         Command::Import(args) => import::run(&args),
         Command::Export(args) => export::run(&args),
+        Command::Sweep(args) => sweep::run(&args),
+        Command::Merge(args) => merge::run(&args),
+        Command::Compare(args) => compare::run(&args),
+        #[cfg(feature = "gpu")]
+        Command::Bench(args) => bench::run(&args),
         #[cfg(feature = "gpu")]
         Command::Devices(args) => devices::run(&args),
     }
