@@ -33,7 +33,7 @@ impl<'a> Ore<'a> {
 /// Draws a zone. One material gets a ramp with a numbered scale; several get a colour each, brighter where richer.
 /// `remark` goes under the title.
 pub fn draw(map: &ZoneMap, materials: &Materials, ores: &[Ore], view: &View, remark: &str) -> Result<RgbImage> {
-    let mut picture = MapPicture::new(map, view, 3 * ores.len())?;
+    let mut picture = MapPicture::new(map, view, 3 * ores.len(), 1.0)?;
     let region = picture.region;
     let in_view = |ore: &Ore<'_>| ore.nodes.iter().filter(|node| node.area.intersection(region).is_some()).count();
     let is_single = ores.len() == 1;

@@ -41,8 +41,9 @@ pub(super) struct MapPicture<'a> {
 }
 
 impl<'a> MapPicture<'a> {
-    /// Starts a picture, with room for a legend of `legend_lines`, and paints the terrain.
-    pub fn new(map: &'a ZoneMap, view: &View, legend_lines: usize) -> Result<Self> {
+    /// Starts a picture, with room for a legend of `legend_lines`, and paints the terrain. A picture that will be
+    /// shown smaller than it is needs a `least_unit` above 1.
+    pub fn new(map: &'a ZoneMap, view: &View, legend_lines: usize, least_unit: f32) -> Result<Self> {
         let zone = &map.zone;
         let region =
             view.region.map_or(Some(zone.bounds()), |region| region.intersection(zone.bounds())).ok_or_else(|| {
@@ -63,7 +64,7 @@ impl<'a> MapPicture<'a> {
             "a scale of {scale} is not possible for {side} tiles: it must be above 0, and a map has at most {MAX_MAP_PIXELS} pixels a side"
         );
         let [width, height] = [region.width, region.height].map(|tiles| ((tiles as f32 * scale).round() as u32).max(1));
-        let unit = (width.max(height) as f32 / 1000.0).clamp(1.0, 4.0);
+        let unit = (width.max(height) as f32 / 1000.0).clamp(least_unit, 4.0);
         let pixels = |units: f32| if view.bare { 0 } else { (units * unit) as u32 };
         let frame = Rect::new(pixels(54.0), pixels(72.0), width, height);
         let tall = height.max(pixels(legend::height(legend_lines)));

@@ -15,13 +15,22 @@ pub fn short(value: f64) -> String {
 /// The same, with as many more digits as it takes to show a difference of `step`: `1.0025 B`.
 pub fn short_beside(value: f64, step: f64) -> String {
     let units = [(1e12, " T"), (1e9, " B"), (1e6, " M"), (1e3, " k")];
-    let (unit, suffix) = units.into_iter().find(|(unit, _)| value.abs() >= unit * 0.9995).unwrap_or((1.0, ""));
+    let (unit, suffix) = units
+        .into_iter()
+        .find(|(unit, _)| value.abs() + step.abs().min(value.abs()) * 0.0005 >= *unit)
+        .unwrap_or((1.0, ""));
     let scaled = value / unit;
     let place = |of: f64| if of == 0.0 { 9.0 } else { (of / unit).abs().log10().floor() };
     let decimals = (2.0 - place(value)).max(-place(step) + 1.0).clamp(0.0, 12.0);
     let text = format!("{scaled:.*}", decimals as usize);
     let text = if text.contains('.') { text.trim_end_matches('0').trim_end_matches('.') } else { &text };
     format!("{text}{suffix}")
+}
+
+/// A margin of error, to two digits.
+pub fn margin(value: f64) -> String {
+    let unit = if value > 0.0 { 10_f64.powf(value.log10().floor() - 1.0) } else { 1.0 };
+    short((value / unit).round() * unit)
 }
 
 /// A share of 1 as a percentage with three significant digits.
@@ -48,6 +57,7 @@ mod tests {
     fn numbers_read_as_people_write_them() {
         assert_eq!([0_u32, 999, 1000, 125_000_000].map(grouped), ["0", "999", "1,000", "125,000,000"]);
         assert_eq!([0.0, 0.04123, 100.0, 83_333.0, 999_999.0].map(short), ["0", "0.0412", "100", "83.3 k", "1 M"]);
+        assert_eq!([short_beside(999_980_000.0, 280_000.0), margin(0.3772)], ["999.98 M", "0.38"]);
         assert_eq!(ticks(30.0, 2048.0, 5), [500.0, 1000.0, 1500.0, 2000.0]);
     }
 }

@@ -57,7 +57,8 @@ def test_a_worker_killed_in_mid_shard_changes_nothing(client, tmp_path, expected
 
 
 def test_failures_are_retried_and_finished_shards_are_kept(client, tmp_path, expected):
-    flaky = 'case "$*" in *3/4*) echo try >>tries; [ "$(wc -l <tries)" -gt 3 ] || { sleep 2; echo broken >&2; exit 2; };; esac'
+    flaky = 'case "$*" in *3/4*) echo try >>tries; [ "$(wc -l <tries)" -gt 3 ] || '
+    flaky += "{ sleep 2; echo broken >&2; exit 2; };; esac"
     tool = command(client, script(tmp_path / "program", flaky), tmp_path / "out", "--shards", "4", "--retries", "1")
     failed = subprocess.run(tool, capture_output=True, text=True, check=False)
     assert (failed.returncode, "shard-3-of-4 failed: broken" in failed.stderr) == (2, True)

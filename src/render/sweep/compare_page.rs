@@ -4,7 +4,7 @@ use maud::{Markup, html};
 
 use super::page::{self, Picture, anchor, layer_title, table, text};
 use crate::render::chart::{self, series_color};
-use crate::render::numbers::{percent, short, short_beside};
+use crate::render::numbers::{margin, percent, short, short_beside};
 use crate::sweep::report::LayerReport;
 use crate::sweep::{Comparison, Difference};
 use crate::world::ZoneId;
@@ -25,12 +25,12 @@ pub fn cells(figure: &Difference) -> [String; 3] {
         return [
             percent(figure.before),
             percent(figure.after),
-            format!("{sign}{} ± {} points", short(100.0 * change), short(100.0 * figure.margin)),
+            format!("{sign}{} ± {} points", short(100.0 * change), margin(100.0 * figure.margin)),
         ];
     }
     let [before, after] =
         [figure.before, figure.after].map(|value| short_beside(value, change.abs().max(10.0 * figure.margin)));
-    [before, after, format!("{sign}{} ± {}", short(change), short(figure.margin))]
+    [before, after, format!("{sign}{} ± {}", short(change), margin(figure.margin))]
 }
 
 /// What clearly changed, in one line.

@@ -31,8 +31,9 @@ fn weighed(layer: &LayerReport) -> Vec<(f64, Finding)> {
     if let Some(commonest) = enclosed.places.first() {
         let (share, places, x, y) =
             (rate(&enclosed.nodes), grouped(enclosed.place_count as u64), commonest.x, commonest.y);
-        let message =
-            format!("{share} of nodes are trapped in pockets. Places: {places}; the commonest is at {x}, {y}.");
+        let message = format!(
+            "{share} of nodes are trapped in pockets. The commonest of the pockets ({places} in all) is at {x}, {y}."
+        );
         found.push((enclosed.nodes.share, format!("{message} {}", examples(&enclosed.examples))));
     }
     if cut.nodes.count > 0 {

@@ -66,6 +66,7 @@ impl LayerMaps<'_> {
             self.map,
             &View { scale: Some(bin_pixels / (1 << self.bins.shift) as f32), ..View::default() },
             2,
+            1.6,
         )?;
         let colors: Vec<_> = (0..=255).map(|step| (ramp.colors)(f64::from(step) / 255.0)).collect();
         for (bin, &value) in values.iter().enumerate().filter(|(_, value)| **value != 0.0) {
@@ -79,7 +80,7 @@ impl LayerMaps<'_> {
         for place in marked.iter().rev() {
             let (at, size) = (
                 picture.centre(Tile::new(place.x, place.y)),
-                unit * (0.6 + 1.2 * (place.nodes as f32 / marked[0].nodes as f32).sqrt()),
+                unit * (0.4 + 0.9 * (place.nodes as f32 / marked[0].nodes as f32).sqrt()),
             );
             picture.mark(|canvas| {
                 [(1.3 * size, PAPER), (size, POCKET)]

@@ -5,7 +5,7 @@ use image::RgbImage;
 use image::codecs::jpeg::JpegEncoder;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use crate::render::numbers::{grouped, short_beside};
+use crate::render::numbers::{grouped, margin, short_beside};
 use crate::sweep::report::{Distribution, LayerReport};
 
 /// A picture to put inside a page.
@@ -83,5 +83,5 @@ pub(super) fn settings(layer: &LayerReport) -> String {
 
 /// A mean with its 95% margin.
 pub(super) fn mean(found: &Distribution) -> String {
-    format!("{} ± {}", short_beside(found.mean, 10.0 * found.margin), short_beside(found.margin, found.margin))
+    format!("{} ± {}", short_beside(found.mean, 10.0 * found.margin), margin(found.margin))
 }

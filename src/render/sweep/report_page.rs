@@ -5,7 +5,7 @@ use maud::{Markup, html};
 use super::findings::{self, rate, seed_list};
 use super::page::{self, Picture, anchor, layer_title, mean, table, text};
 use crate::render::chart;
-use crate::render::numbers::{grouped, percent, short_beside};
+use crate::render::numbers::{grouped, margin, percent, short_beside};
 use crate::sweep::report::{Distribution, Early, LayerReport, Ranked};
 use crate::sweep::{Measure, SeedSet};
 use crate::world::{TerrainKind, ZoneId};
@@ -120,8 +120,8 @@ fn number(value: f64, among: &Distribution) -> String {
 /// How much of a map's texture is chance.
 fn noise(layer: &LayerReport) -> String {
     let Some(covered) = layer.maps.typical_chance.filter(|&chance| chance < 1.0) else { return String::new() };
-    let margin = 1.96 * (covered * (1.0 - covered) / layer.seeds as f64).sqrt();
-    format!("A typical tile's {} is known to ± {}.", percent(covered), percent(margin))
+    let error = 1.96 * (covered * (1.0 - covered) / layer.seeds as f64).sqrt();
+    format!("A typical tile's {} is known to ± {}%.", percent(covered), margin(100.0 * error))
 }
 
 fn places(title: &str, early: &Early) -> Markup {
