@@ -7,6 +7,7 @@ pub mod formats;
 #[cfg(feature = "gpu")]
 pub mod gpu;
 pub mod grow;
+pub mod mine;
 #[cfg(feature = "render")]
 pub mod render;
 #[cfg(feature = "store")]

@@ -4,6 +4,7 @@ pub mod blob;
 mod cell;
 pub mod layers;
 pub mod nodes;
+pub mod requests;
 pub mod table;
 pub mod tsql;
 pub mod world_folder;

@@ -7,10 +7,12 @@ use std::borrow::Cow;
 use std::fmt::Display;
 use std::fs::File;
 use std::io::Read;
+use std::ops::Range;
 use std::path::Path;
 
 use csv::StringRecord;
 use encoding_rs_io::DecodeReaderBytesBuilder;
+use rayon::prelude::*;
 
 use super::cell;
 use crate::error::ensure;
@@ -21,6 +23,8 @@ pub const MAX_TABLE_BYTES: u64 = 2 << 30;
 const SEPARATORS: [u8; 4] = [b',', b';', b'\t', b'|'];
 /// The header must be among this many rows.
 const MOST_TITLE_ROWS: usize = 50;
+/// One thread reads about this many bytes of rows at a time.
+const RUN_BYTES: usize = 1 << 18;
 
 /// The columns of a table.
 pub struct Columns {
@@ -70,10 +74,47 @@ impl Table {
     }
 
     /// Shows each row of data to `visit`. An error that it returns gains the file's name and the row's number.
-    pub fn for_each_row(&self, mut visit: impl FnMut(&Row) -> Result<()>) -> Result<()> {
-        let Layout { separator, start, header, .. } = &self.layout;
-        let text = &self.text[start.byte() as usize..];
-        let (mut reader, mut record) = (reader(text, *separator), StringRecord::new());
+    pub fn for_each_row(&self, visit: impl FnMut(&Row) -> Result<()>) -> Result<()> {
+        self.for_each_row_in(self.layout.start.byte() as usize..self.text.len(), visit)
+    }
+
+    /// Whether it has the column.
+    pub fn has(&self, column: &str) -> bool {
+        self.layout.places.iter().any(|(name, _)| *name == column)
+    }
+
+    /// What `read` makes of each row of data, in parallel; or the error of the first bad row. Each run of rows
+    /// gets working memory from `begin`.
+    pub fn map_rows<S, T: Send>(
+        &self,
+        begin: impl Fn() -> S + Sync,
+        read: impl Fn(&mut S, &Row) -> Result<T> + Sync,
+    ) -> Result<Vec<T>> {
+        let (bytes, mut runs, mut at) = (self.text.as_bytes(), Vec::new(), self.layout.start.byte() as usize);
+        // A line break ends a row for certain only if no cell is quoted.
+        let run_bytes = if bytes[at..].contains(&b'"') { bytes.len() } else { RUN_BYTES };
+        while at < bytes.len() {
+            let line_end = bytes.iter().skip(at + run_bytes).position(|&byte| byte == b'\n');
+            let end = line_end.map_or(bytes.len(), |gap| at + run_bytes + gap);
+            runs.push(std::mem::replace(&mut at, end)..end);
+        }
+        let read_run = |run: &Range<usize>| {
+            let (mut memory, mut values) = (begin(), Vec::new());
+            self.for_each_row_in(run.clone(), |row| read(&mut memory, row).map(|value| values.push(value)))?;
+            Ok(values)
+        };
+        let mut values = Vec::new();
+        for runs in runs.chunks(4 * rayon::current_num_threads()) {
+            for run in runs.par_iter().map(read_run).collect::<Vec<Result<_>>>() {
+                values.append(&mut run?);
+            }
+        }
+        Ok(values)
+    }
+
+    fn for_each_row_in(&self, bytes: Range<usize>, mut visit: impl FnMut(&Row) -> Result<()>) -> Result<()> {
+        let Layout { separator, header, .. } = &self.layout;
+        let (mut reader, mut record) = (reader(&self.text[bytes.clone()], *separator), StringRecord::new());
         while reader.read_record(&mut record).map_err(Error::at(Path::new(&self.name)))? {
             if is_decoration(&record) || record == *header {
                 continue;
@@ -88,7 +129,7 @@ impl Table {
                 visit(&Row { layout: &self.layout, record: &record })
             };
             check_and_visit().map_err(|error| {
-                let at = start.byte() + record.position().map_or(0, csv::Position::byte);
+                let at = bytes.start as u64 + record.position().map_or(0, csv::Position::byte);
                 error.within(format_args!("{}, row {}", self.name, line_at(&self.text, at as usize)))
             })?;
         }

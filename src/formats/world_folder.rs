@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use super::layers;
-use super::world_tables::{self, CONFIGS, LANDMARKS, MINERALS, POINTS, ZONES, Zones};
+use super::world_tables::{self, CONFIGS, LANDMARKS, MINERALS, POINTS, RULES, ZONES, Zones};
 use crate::error::ensure;
 use crate::world::{Change, Filter, Finding, Materials, Terrain, TerrainKind, World, Zone, ZoneMap};
 use crate::{Error, Result};
@@ -56,8 +56,11 @@ impl WorldFolder {
                 .ok_or_else(|| Error::at(&dir.join(name))("no such file; `orefield init` writes an example world"))
         };
 
-        let materials =
+        let mut materials =
             find(MINERALS).map_or(Ok(Materials::of_the_game()), |path| world_tables::read_materials(&path))?;
+        if let Some(path) = find(RULES) {
+            materials.liquid_order = world_tables::read_liquid_order(&path)?;
+        }
         let mut zones = Zones::read(&need(ZONES)?)?;
         let ignored = zones.read_settings(&need(CONFIGS)?, &materials)?;
         let lacks_landmarks = find(LANDMARKS).map(|path| zones.read_landmarks(&path)).transpose()?.is_none();

@@ -1,4 +1,4 @@
-//! The five CSV tables of a world.
+//! The CSV tables of a world.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -13,6 +13,7 @@ pub(super) const ZONES: &str = "zones.csv";
 pub(super) const CONFIGS: &str = "mineralconfigs.csv";
 pub(super) const LANDMARKS: &str = "landmarks.csv";
 pub(super) const POINTS: &str = "passablemappoints.csv";
+pub(super) const RULES: &str = "rules.csv";
 
 const fn columns(required: &'static [&'static str], optional: &'static [&'static str]) -> Columns {
     Columns { required, optional, may_lack_header: false }
@@ -30,6 +31,17 @@ const CONFIG_COLUMNS: Columns = Columns {
 };
 const LANDMARK_COLUMNS: Columns = columns(&["zoneid", "kind", "x", "y"], &[]);
 const POINT_COLUMNS: Columns = columns(&["zoneid", "x", "y"], &[]);
+const RULE_COLUMNS: Columns = columns(&["liquidorder"], &[]);
+
+pub(super) fn read_liquid_order(path: &Path) -> Result<LiquidOrder> {
+    let mut order = None;
+    Table::open(path, &RULE_COLUMNS)?.for_each_row(|row| {
+        ensure!(order.is_none(), "a duplicate: the rules are one row");
+        order = row.optional("liquidorder", str::parse)?;
+        Ok(())
+    })?;
+    Ok(order.unwrap_or_default())
+}
 
 pub(super) fn read_materials(path: &Path) -> Result<Materials> {
     let mut materials = Materials::default();
@@ -163,7 +175,7 @@ fn read_layer(row: &Row, materials: &Materials) -> Result<LayerSettings> {
 }
 
 /// A world as files: their names and contents.
-pub fn write(world: &World) -> [(&'static str, Vec<u8>); 5] {
+pub fn write(world: &World) -> [(&'static str, Vec<u8>); 6] {
     macro_rules! row {
         ($($cell:expr),+) => { [$($cell.to_string()),+] };
     }
@@ -205,5 +217,6 @@ pub fn write(world: &World) -> [(&'static str, Vec<u8>); 5] {
         (CONFIGS, table::to_bytes(CONFIG_COLUMNS.required, configs)),
         (LANDMARKS, table::to_bytes(LANDMARK_COLUMNS.required, landmarks)),
         (POINTS, table::to_bytes(POINT_COLUMNS.required, points)),
+        (RULES, table::to_bytes(RULE_COLUMNS.required, [[world.materials.liquid_order.name()]])),
     ]
 }

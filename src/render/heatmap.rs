@@ -91,7 +91,7 @@ fn tint(color: Color, richness: f64) -> Color {
     palette::blend(palette::blend(PAPER, color, 0.72), palette::blend(color, [255; 3], 0.35), richness.sqrt() as f32)
 }
 
-fn colors(ores: &[Ore]) -> Vec<Color> {
+pub(super) fn colors(ores: &[Ore]) -> Vec<Color> {
     let own = |ore: &Ore| COMMON.iter().position(|&id| id == ore.material.0);
     let free = (0..DISTINCT.len()).filter(|&place| ores.iter().all(|ore| own(ore) != Some(place)));
     let mut spare = free.chain((0..DISTINCT.len()).cycle());

@@ -8,6 +8,7 @@ pub mod numbers;
 pub mod palette;
 pub mod png;
 mod pointers;
+pub mod simulation;
 mod terrain;
 
 pub use map::View;

@@ -1,14 +1,24 @@
 //! What is kept on disk: `ore.db`, and the folders that commands write.
 
+mod commit;
 mod generate;
 mod import;
+mod lock;
+mod log;
+mod mining_tables;
 mod ore_db;
 mod ore_folder;
 pub mod output;
+mod receipts;
+mod simulate;
 mod terrain;
 mod world_tables;
+mod writer;
 
 pub use generate::{Generated, Generation, MAX_GENERATED_SEEDS};
 pub use import::import;
 pub use ore_db::{Origin, Store, StoredNode};
 pub use ore_folder::{LayerTotals, heatmap_name};
+pub use receipts::{KEPT_RECEIPT_BYTES, KEPT_RECEIPTS, Receipt};
+pub use simulate::{SIMULATION_CHART, Trial};
+pub use writer::{Extracted, SAVE_INTERVAL, Writer};

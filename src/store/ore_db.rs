@@ -1,18 +1,25 @@
 //! `ore.db`: a world's settings, terrain and nodes, enough to draw and mine it without its folder.
 
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use image::RgbImage;
+use rayon::prelude::*;
 use rusqlite::{Connection, OpenFlags, params};
+use xxhash_rust::xxh3::xxh3_64;
 
+use super::commit::{PackedNode, Pending};
+use super::log::{self, Header, Log, Snapshot};
+use super::receipts::Receipts;
 use super::terrain::PackedTerrain;
-use super::world_tables;
+use super::{mining_tables, world_tables};
 use crate::error::ensure;
-use crate::formats::blob;
 use crate::formats::nodes::NodeRow;
 use crate::grow::{Ending, GENERATOR_VERSION};
+use crate::mine::saved::{Account, Counters, Place};
+use crate::mine::{Deposit, KEPT_EVENTS, Mine, Seconds};
 use crate::render::{View, heatmap};
-use crate::world::{MaterialId, Materials, Node, Rect, TerrainKind, World, Zone, ZoneMap};
+use crate::world::{MaterialId, Materials, Node, TerrainKind, World, Zone, ZoneMap};
 use crate::{Error, Result};
 
 pub(super) const FILE: &str = "ore.db";
@@ -53,24 +60,27 @@ pub struct StoredNode {
     pub short: Option<Ending>,
 }
 
-/// An `ore.db` that is open for looking. Nothing here changes it.
+/// An `ore.db` that is open for looking, as it was at that moment with every commit so far. Nothing here changes
+/// its folder, or keeps a [`Writer`](super::Writer) waiting.
 pub struct Store {
     db: Connection,
     path: PathBuf,
     world: World,
     origin: Origin,
     seed: u64,
+    /// As the file has them.
+    counters: Counters,
+    accounts: Vec<(Place, Account)>,
+    header: Header,
+    log_size: u64,
+    pending: Pending,
 }
 
 impl Store {
     /// Opens the store in a folder, or the file itself.
     pub fn open(dir: &Path) -> Result<Self> {
-        let path = if dir.is_file() { dir.to_owned() } else { dir.join(FILE) };
-        ensure!(
-            path.is_file(),
-            "{} does not exist; `orefield generate` and `orefield import` write one",
-            path.display()
-        );
+        let path = locate(dir)?;
+        let log = Snapshot::take(log::path_for(&path))?;
         let db = Connection::open_with_flags(&path, OpenFlags::SQLITE_OPEN_READ_ONLY).map_err(Error::at(&path))?;
         // One transaction, so that every query sees the same ore.
         db.execute_batch("BEGIN").map_err(Error::at(&path))?;
@@ -87,7 +97,17 @@ impl Store {
         let origin = if origin == "imported" { Origin::Imported } else { Origin::Generated };
         let (seed, world) =
             (seed.parse().map_err(Error::at(&path))?, world_tables::read(&db).map_err(Error::at(&path))?);
-        Ok(Self { db, path, world, origin, seed })
+        let (counters, saves) = mining_tables::read_counters(&db).map_err(Error::at(&path))?;
+        let accounts = mining_tables::read_accounts(&db).map_err(Error::at(&path))?;
+        let fingerprint = xxh3_64(&postcard::to_allocvec(&(seed, &accounts)).map_err(Error::at(&path))?);
+        let (header, mut pending) = (Header { saves, fingerprint }, Pending::default());
+        let log_size = log.replay(header, |commit| postcard::from_bytes(commit).map(|commit| pending.add(commit)))?;
+        Ok(Self { db, path, world, origin, seed, counters, accounts, header, log_size, pending })
+    }
+
+    /// The world time.
+    pub fn clock(&self) -> Seconds {
+        self.pending.counters.unwrap_or(self.counters).clock
     }
 
     /// Its materials, zones and settings.
@@ -107,47 +127,43 @@ impl Store {
 
     /// A zone's terrain. The zone is one of [`world`](Self::world), or of a selection from it.
     pub fn map(&self, zone: &Zone) -> Result<ZoneMap> {
-        if zone.terrain != TerrainKind::Layers {
-            return ZoneMap::stand_in(zone);
-        }
-        let packed = PackedTerrain::read(&self.db, zone.id).map_err(Error::at(&self.path))?;
-        packed
-            .unpack(zone)
-            .map_err(|error| error.within(format_args!("{}, terrain of zone {}", self.path.display(), zone.id)))
+        read_map(&self.path, zone, || PackedTerrain::read(&self.db, zone.id))
     }
 
     /// The zone's rows of `mineralnodes` for the materials that it has settings for, in order of placement.
     pub fn rows(&self, zone: &Zone) -> Result<Vec<NodeRow>> {
-        Ok(self.numbered_rows(zone)?.into_iter().map(|(_, row, _)| row).collect())
+        let row = |packed: PackedNode| {
+            let blame = blame_node(&self.path, packed.id);
+            let PackedNode { place: (zone, material), area, data, .. } = self.pending.update(packed).map_err(blame)?;
+            Ok(NodeRow { zone, material, area, data })
+        };
+        self.packed_nodes(zone)?.into_iter().map(row).collect()
     }
 
-    fn numbered_rows(&self, zone: &Zone) -> Result<Vec<(i64, NodeRow, Option<Ending>)>> {
-        let query = "SELECT id, materialtype, x, y, width, height, data, enclosed FROM mineralnodes LEFT JOIN shortnodes USING (id)
-                     WHERE zoneid = ? ORDER BY id";
-        let read = |row: &rusqlite::Row| {
-            let (id, material, x, y, width, height, data, enclosed): (_, _, _, _, _, _, _, Option<bool>) =
-                row.try_into()?;
-            let short = enclosed.map(|enclosed| if enclosed { Ending::Enclosed } else { Ending::StampLimit });
-            Ok((
-                id,
-                NodeRow { zone: zone.id, material: MaterialId(material), area: Rect::new(x, y, width, height), data },
-                short,
-            ))
-        };
-        let rows = self.db.prepare_cached(query).and_then(|mut query| query.query_map([zone.id.0], read)?.collect());
-        let mut rows: Vec<_> = rows.map_err(Error::at(&self.path))?;
-        rows.retain(|(_, row, _)| zone.layer(row.material).is_some());
-        Ok(rows)
+    /// The same nodes before the mining that is pending.
+    fn packed_nodes(&self, zone: &Zone) -> Result<Vec<PackedNode>> {
+        let mut nodes = mining_tables::read_nodes(&self.db, zone.id).map_err(Error::at(&self.path))?;
+        nodes.extend(self.pending.grown.range((zone.id, i64::MIN)..=(zone.id, i64::MAX)).map(|(_, node)| node.clone()));
+        nodes.retain(|node| zone.layer(node.place.1).is_some() && !self.pending.gone.contains(&node.id));
+        for PackedNode { id, area, .. } in &nodes {
+            let is_inside = zone.bounds().intersection(*area) == Some(*area);
+            ensure!(
+                is_inside,
+                "{}, node {id}: the box {area} is empty or leaves zone {}",
+                self.path.display(),
+                zone.id
+            );
+        }
+        Ok(nodes)
     }
 
     /// The same nodes unpacked, followed by the zone's gravel.
     pub fn nodes(&self, zone: &Zone) -> Result<Vec<StoredNode>> {
-        let unpack = |(id, row, short): (i64, NodeRow, _)| {
-            let node = blob::decode(row.area, &row.data)
-                .map_err(|error| error.within(format_args!("{}, node {id}", self.path.display())))?;
-            Ok(StoredNode { id: Some(id), material: row.material, node, short })
+        let unpack = |packed: PackedNode| {
+            let (node, _) = self.pending.unpack(&packed).map_err(blame_node(&self.path, packed.id))?;
+            Ok(StoredNode { id: Some(packed.id), material: packed.place.1, node, short: packed.short })
         };
-        let mut nodes = self.numbered_rows(zone)?.into_iter().map(unpack).collect::<Result<Vec<_>>>()?;
+        let mut nodes = self.packed_nodes(zone)?.into_iter().map(unpack).collect::<Result<Vec<_>>>()?;
         if zone.has_gravel {
             nodes.extend(self.map(zone)?.gravel.map(|node| StoredNode {
                 id: None,
@@ -163,8 +179,109 @@ impl Store {
     pub fn heatmap(&self, zone: &Zone, view: &View) -> Result<RgbImage> {
         let nodes = self.nodes(zone)?;
         let ores = heatmap::Ore::by_material(zone, nodes.iter().map(|stored| (stored.material, &stored.node)));
-        heatmap::draw(&self.map(zone)?, &self.world.materials, &ores, view, &self.origin.remark(self.seed))
+        heatmap::draw(&self.map(zone)?, &self.world.materials, &ores, view, &self.remark(self.clock()))
     }
+
+    /// The line under the title of a heatmap of this world at some time.
+    pub fn remark(&self, clock: Seconds) -> String {
+        let origin = self.origin.remark(self.seed);
+        if clock.0 == 0 { origin } else { format!("{origin} · at {clock}") }
+    }
+
+    /// Loads everything into memory: for queries, or as a copy to mine that never touches the store.
+    pub fn into_mine(self) -> Result<Mine> {
+        let world = self.world.clone();
+        self.load(world, KEPT_EVENTS)
+    }
+
+    /// The same for a selection from [`world`](Self::world), without the earlier events.
+    pub fn into_part(self, world: &World) -> Result<Mine> {
+        // The latest event numbers the next.
+        self.load(world.clone(), 1)
+    }
+
+    fn load(self, world: World, most_events: usize) -> Result<Mine> {
+        let packed = world.zones.iter().map(|zone| self.packed_nodes(zone)).collect::<Result<Vec<_>>>()?;
+        let Self { db, path, seed, counters, accounts, pending, .. } = self;
+        let unpack = |packed: PackedNode| {
+            let (node, touched) = pending.unpack(&packed).map_err(blame_node(&path, packed.id))?;
+            Ok((packed.place, Deposit::new(Some(packed.id), node, packed.short, packed.born, touched)))
+        };
+        let nodes = packed.into_par_iter().flatten().map(unpack).collect::<Result<Vec<_>>>()?;
+        let mut events = mining_tables::read_events(&db, most_events).map_err(Error::at(&path))?;
+        events.extend(pending.events);
+        // Terrain never changes, so it is read from whichever file has the name by then. An open one would keep
+        // the space of every file that a save replaces.
+        let real_path = path.canonicalize().map_err(Error::at(&path))?;
+        let maps = move |zone: &Zone| {
+            read_map(&path, zone, || {
+                PackedTerrain::read(
+                    &Connection::open_with_flags(&real_path, OpenFlags::SQLITE_OPEN_READ_ONLY)?,
+                    zone.id,
+                )
+            })
+        };
+        let mut mine = Mine::new(world, seed, maps);
+        mine.restore(
+            pending.counters.unwrap_or(counters),
+            accounts.into_iter().chain(pending.accounts),
+            nodes,
+            events,
+        )?;
+        Ok(mine)
+    }
+
+    pub(super) fn receipts(&self) -> Result<Receipts> {
+        let (mut receipts, saved) = (Receipts::default(), mining_tables::read_receipts(&self.db));
+        let all = saved.map_err(Error::at(&self.path))?.into_iter().chain(self.pending.receipts.iter().cloned());
+        all.for_each(|receipt| receipts.add(receipt));
+        Ok(receipts)
+    }
+
+    /// For the holder of the writer's lock: the log, and the world time of the last save.
+    pub(super) fn resume_log(&self) -> Result<(Log, Seconds)> {
+        Ok((Log::resume(log::path_for(&self.path), self.header, self.log_size)?, self.counters.clock))
+    }
+
+    /// For the holder of the writer's lock: writes and syncs a copy of the file that has the log folded in.
+    pub(super) fn write_copy(self, copy: &Path, kept_receipts: Option<usize>) -> Result<()> {
+        let Self { db, path, pending, .. } = self;
+        let mut nodes: Vec<_> = pending.grown.values().cloned().collect();
+        nodes.sort_by_key(|node| node.id);
+        let is_saved = |id: &i64| nodes.binary_search_by_key(id, |node| node.id).is_err();
+        let mut mined: Vec<_> = pending.mined.keys().copied().filter(is_saved).collect();
+        mined.sort_unstable();
+        nodes.splice(..0, mining_tables::read_nodes_by_id(&db, &mined).map_err(Error::at(&path))?);
+        let update = || nodes.into_par_iter().map(|node| pending.update(node)).collect::<Result<Vec<_>>>();
+        let (copied, nodes) = rayon::join(|| fs::copy(&path, copy).map_err(Error::at(copy)), update);
+        let nodes = copied.and(nodes)?;
+        let write = || {
+            let db = reopen(copy)?;
+            mining_tables::write_pending(&db, &pending, &nodes, kept_receipts)?;
+            db.execute_batch("COMMIT")
+        };
+        write().map_err(Error::at(copy))?;
+        File::options().write(true).open(copy).and_then(|file| file.sync_all()).map_err(Error::at(copy))
+    }
+}
+
+/// The store in a folder, or the file itself.
+pub(super) fn locate(dir: &Path) -> Result<PathBuf> {
+    let path = if dir.is_file() { dir.to_owned() } else { dir.join(FILE) };
+    ensure!(path.is_file(), "{} does not exist; `orefield generate` and `orefield import` write one", path.display());
+    Ok(path)
+}
+
+fn blame_node(path: &Path, id: i64) -> impl Fn(Error) -> Error {
+    move |error| error.within(format_args!("{}, node {id}", path.display()))
+}
+
+fn read_map(path: &Path, zone: &Zone, read: impl FnOnce() -> rusqlite::Result<PackedTerrain>) -> Result<ZoneMap> {
+    if zone.terrain != TerrainKind::Layers {
+        return ZoneMap::stand_in(zone);
+    }
+    let blame = |error: Error| error.within(format_args!("{}, terrain of zone {}", path.display(), zone.id));
+    read().map_err(Error::at(path))?.unpack(zone).map_err(blame)
 }
 
 /// Creates a store that has no zones yet.
@@ -174,7 +291,8 @@ pub(super) fn create(path: &Path, materials: &Materials, origin: Origin, seed: u
     db.pragma_update(None, "user_version", FORMAT_VERSION)?;
     db.execute_batch(include_str!("schema.sql"))?;
     let origin = if origin == Origin::Imported { "imported" } else { "generated" };
-    db.execute("INSERT INTO world VALUES (?, ?, ?)", params![origin, seed.to_string(), GENERATOR_VERSION])?;
+    let row = params![origin, seed.to_string(), GENERATOR_VERSION, materials.liquid_order.name()];
+    db.execute("INSERT INTO world VALUES (?, ?, ?, ?)", row)?;
     world_tables::write_materials(&db, materials)?;
     Ok(db)
 }
@@ -184,21 +302,4 @@ pub(super) fn reopen(path: &Path) -> rusqlite::Result<Connection> {
     let db = Connection::open(path)?;
     db.execute_batch("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA locking_mode = EXCLUSIVE; BEGIN")?;
     Ok(db)
-}
-
-pub(super) fn insert_node(db: &Connection, row: &NodeRow, ending: Ending) -> rusqlite::Result<()> {
-    let Rect { x, y, width, height } = row.area;
-    let id = db.prepare_cached("INSERT INTO mineralnodes VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)")?.insert(params![
-        row.zone.0,
-        row.material.0,
-        x,
-        y,
-        width,
-        height,
-        row.data
-    ])?;
-    if ending != Ending::Full {
-        db.prepare_cached("INSERT INTO shortnodes VALUES (?, ?)")?.execute(params![id, ending == Ending::Enclosed])?;
-    }
-    Ok(())
 }

@@ -8,10 +8,11 @@ use serde::Serialize;
 use super::ore_db::{self, Origin};
 use super::output::Output;
 use super::terrain::PackedTerrain;
-use super::world_tables;
+use super::{mining_tables, world_tables};
 use crate::formats::nodes::NodeRow;
 use crate::formats::table::{self, as_text};
 use crate::grow::Ending;
+use crate::mine::saved::Account;
 use crate::render::heatmap::{self, Ore};
 use crate::render::{View, png};
 use crate::world::{MaterialId, Materials, Node, World, ZoneId, ZoneMap};
@@ -114,7 +115,10 @@ impl<'a> OreFolder<'a> {
 
     /// Adds zones, each with its nodes in order of placement.
     pub fn add(&mut self, zones: &[ReadyZone], nodes: &[Vec<NewNode>]) -> Result<()> {
+        let first_totals = self.totals.len();
+        zones.iter().zip(nodes).for_each(|(zone, nodes)| self.add_totals(zone, nodes));
         let write = || {
+            let mut totals = self.totals[first_totals..].iter();
             let db = if self.db_path.exists() {
                 ore_db::reopen(&self.db_path)?
             } else {
@@ -123,12 +127,23 @@ impl<'a> OreFolder<'a> {
             for (zone, nodes) in zones.iter().zip(nodes) {
                 world_tables::write_zone(&db, &zone.map.zone)?;
                 zone.packed.iter().try_for_each(|packed| packed.write(&db, zone.map.zone.id))?;
-                nodes.iter().try_for_each(|new| ore_db::insert_node(&db, &new.row, new.ending))?;
+                for NewNode { row, ending, .. } in nodes {
+                    let short = Some(*ending).filter(|&ending| ending != Ending::Full);
+                    mining_tables::write_node(&db, None, (row.zone, row.material), row.area, &row.data, short)?;
+                }
+                let layers = totals.by_ref().take(zone.map.zone.layers.len() + usize::from(zone.gravel.is_some()));
+                for (totals, layer) in layers.zip(&zone.map.zone.layers) {
+                    let mut account = Account { serial: totals.nodes, ..Account::default() };
+                    match self.origin {
+                        Origin::Generated => account.flows.grown = totals.total,
+                        Origin::Imported => account.flows.imported = totals.total,
+                    }
+                    mining_tables::write_account(&db, (totals.zone, layer.material), &account)?;
+                }
             }
             db.execute_batch("COMMIT")
         };
         write().map_err(Error::at(&self.db_path))?;
-        zones.iter().zip(nodes).for_each(|(zone, nodes)| self.add_totals(zone, nodes));
         if !self.heatmaps {
             return Ok(());
         }

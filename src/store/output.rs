@@ -12,6 +12,8 @@ use std::path::{Component, Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3Default;
 
+use super::lock::WriterLock;
+use super::ore_db;
 use crate::error::ensure;
 use crate::render::png;
 use crate::{Error, Result};
@@ -19,8 +21,8 @@ use crate::{Error, Result};
 const MANIFEST: &str = ".orefield.json";
 const MANIFEST_VERSION: u32 = 1;
 const LOCK: &str = ".lock";
-/// SQLite keeps a database's latest changes in files with these endings.
-const SIDE_FILES: [&str; 3] = ["-wal", "-journal", "-shm"];
+/// We and SQLite keep a database's latest changes in files with these endings.
+const SIDE_FILES: [&str; 4] = ["-log", "-wal", "-journal", "-shm"];
 
 #[derive(Serialize, Deserialize)]
 struct Manifest {
@@ -81,6 +83,10 @@ impl Output {
     /// Adds a file, and returns the path at which to write it.
     pub fn stage(&mut self, name: &str) -> Result<PathBuf> {
         self.staged.insert(name.to_owned(), false);
+        if name == ore_db::FILE {
+            // Only so that a refusal comes before the work.
+            self.lock_store()?;
+        }
         let path = self.files().join(name);
         create_parent(&path)?;
         Ok(path)
@@ -98,6 +104,7 @@ impl Output {
 
     /// Moves the files into place, and removes what the command's previous run wrote and this one did not.
     pub fn commit(self) -> Result<()> {
+        let _no_writer = self.lock_store()?;
         if !self.force {
             Self::check(&self.dir, self.command, self.staged.keys().map(String::as_str))?;
         }
@@ -133,6 +140,12 @@ impl Output {
             fs::rename(self.files().join(name), &path).map_err(Error::at(&path))?;
         }
         stale.iter().try_for_each(|name| remove(&self.dir.join(name), fs::remove_file))
+    }
+
+    /// Keeps writers out of the store that this output replaces, or fails if one has it open.
+    fn lock_store(&self) -> Result<Option<WriterLock>> {
+        let store = self.dir.join(ore_db::FILE);
+        (self.staged.contains_key(ore_db::FILE) && store.exists()).then(|| WriterLock::take(&store)).transpose()
     }
 
     fn files(&self) -> PathBuf {
@@ -172,7 +185,7 @@ fn objection(path: &Path, written: Option<&Written>, command: &str) -> Result<Op
     if !path.exists() {
         return Ok(None);
     }
-    let has_log = side_files(path).take(2).any(|side| side.metadata().is_ok_and(|file| file.len() > 0));
+    let has_log = side_files(path).take(3).any(|side| side.metadata().is_ok_and(|file| file.len() > 0));
     Ok(match written {
         None => Some(format!("was not written by `{command}`")),
         Some(written) if written.command != command => Some(format!("was written by `{}`", written.command)),

@@ -72,6 +72,8 @@ pub(super) fn read(db: &Connection) -> Result<World> {
             keep_out,
         }))
     })?;
+    let order: String = db.query_row("SELECT liquidorder FROM world", [], |row| row.get(0))?;
+    materials.liquid_order = valid(order.parse())?;
     let mut zones = BTreeMap::new();
     each_row("SELECT * FROM zones", &mut |row| {
         let (id, name, width, height, terraformable, zone_type, terrain, has_gravel): (

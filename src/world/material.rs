@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
@@ -44,6 +45,35 @@ pub enum Extraction {
     Liquid = 1,
 }
 
+/// Which of a liquid node's tiles a drill empties first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum LiquidOrder {
+    /// The nearest. A drill may stand anywhere in the node's box.
+    #[default]
+    Nearest,
+    /// The farthest, as on the live server. A drill must stand on ore.
+    Farthest,
+}
+
+impl LiquidOrder {
+    /// Its name in files and on the command line.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Nearest => "nearest",
+            Self::Farthest => "farthest",
+        }
+    }
+}
+
+impl FromStr for LiquidOrder {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let known = [Self::Nearest, Self::Farthest].into_iter().find(|order| order.name().eq_ignore_ascii_case(text));
+        known.ok_or_else(|| Error::invalid("expected nearest or farthest"))
+    }
+}
+
 /// Something that can be mined.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Material {
@@ -67,7 +97,11 @@ pub struct Material {
 
 /// A world's materials, in order of number.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Materials(BTreeMap<MaterialId, Material>);
+pub struct Materials {
+    by_id: BTreeMap<MaterialId, Material>,
+    /// How all the liquids among them drain.
+    pub liquid_order: LiquidOrder,
+}
 
 impl Materials {
     /// The game's 19 materials. The figures are the Open Perpetuum Project's.
@@ -111,24 +145,24 @@ impl Materials {
                     },
                 )
             });
-        Self(materials.collect())
+        Self { by_id: materials.collect(), liquid_order: LiquidOrder::default() }
     }
 
     /// Adds a material whose number and name are new.
     pub fn add(&mut self, material: Material) -> Result<()> {
-        ensure!(!self.0.contains_key(&material.id), "material {} is listed twice", material.id);
+        ensure!(!self.by_id.contains_key(&material.id), "material {} is listed twice", material.id);
         ensure!(self.named(&material.name).is_none(), "the name {:?} is listed twice", material.name);
-        self.0.insert(material.id, material);
+        self.by_id.insert(material.id, material);
         Ok(())
     }
 
     /// The material with this number.
     pub fn get(&self, id: MaterialId) -> Option<&Material> {
-        self.0.get(&id)
+        self.by_id.get(&id)
     }
 
     pub(super) fn get_mut(&mut self, id: MaterialId) -> Option<&mut Material> {
-        self.0.get_mut(&id)
+        self.by_id.get_mut(&id)
     }
 
     /// The material's name.
@@ -156,6 +190,6 @@ impl Materials {
 
     /// All of them.
     pub fn iter(&self) -> impl Iterator<Item = &Material> {
-        self.0.values()
+        self.by_id.values()
     }
 }

@@ -17,7 +17,7 @@ mod zone;
 pub use check::Finding;
 pub use geometry::{Rect, Tile};
 pub use mask::Mask;
-pub use material::{Extraction, Material, MaterialId, Materials};
+pub use material::{Extraction, LiquidOrder, Material, MaterialId, Materials};
 pub use node::Node;
 pub use relief::Relief;
 pub use select::{Change, Filter};

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::str::FromStr;
 
-use super::{MaterialId, World, ZoneId};
+use super::{LiquidOrder, MaterialId, World, ZoneId};
 use crate::error::ensure;
 use crate::{Error, Result};
 
@@ -17,7 +17,7 @@ pub struct Filter {
 }
 
 /// One changed setting, written `[ZONE.]MATERIAL.COLUMN=VALUE`: `titan.maxnodes=16`, `2.crude.minthreshold=0.2`.
-/// The material `all` stands for every one.
+/// The material `all` stands for every one. `liquidorder=farthest` belongs to the whole world.
 #[derive(Clone, Debug)]
 pub struct Change {
     text: String,
@@ -33,6 +33,7 @@ enum Value {
     Total(u32),
     Threshold(f64),
     KeepOut(u32),
+    LiquidOrder(LiquidOrder),
 }
 
 impl FromStr for Change {
@@ -47,6 +48,10 @@ impl FromStr for Change {
         let malformed = || Error::invalid("expected [ZONE.]MATERIAL.COLUMN=VALUE, such as titan.maxnodes=16");
         let (place, value) = text.split_once('=').ok_or_else(malformed)?;
         let (zone, material, column) = match *place.trim().split('.').collect::<Vec<_>>() {
+            [name] if name.eq_ignore_ascii_case("liquidorder") => {
+                let value = Value::LiquidOrder(value.trim().parse()?);
+                return Ok(Self { text: text.to_owned(), zone: None, material: None, value });
+            }
             [material, column] => (None, material, column),
             [zone, material, column] => (Some(ZoneId(number(zone)?)), material, column),
             _ => return Err(malformed()),
@@ -94,7 +99,7 @@ impl World {
         Ok(Self { materials: self.materials.clone(), zones })
     }
 
-    fn zone_list(&self) -> String {
+    pub(crate) fn zone_list(&self) -> String {
         let ids: Vec<_> = self.zones.iter().take(100).map(|zone| zone.id.to_string()).collect();
         ids.join(", ") + if self.zones.len() > ids.len() { " and more" } else { "" }
     }
@@ -114,6 +119,7 @@ impl World {
                     Value::MaxTiles(value) => layer.max_tiles = value,
                     Value::Total(value) => layer.total = value,
                     Value::Threshold(value) => layer.threshold = value,
+                    Value::LiquidOrder(order) => self.materials.liquid_order = order,
                     Value::KeepOut(value) => {
                         self.materials
                             .get_mut(layer.material)

@@ -32,6 +32,7 @@ pub struct WorldArgs {
     /// Change a setting for this run, as in titan.maxnodes=16 or 2.all.minthreshold=0.3 (repeatable)
     ///
     /// The columns are maxnodes, maxtilespernode, totalamountpernode, minthreshold and keepout.
+    /// liquidorder=farthest drains liquids as the live server does.
     #[arg(long = "set", value_name = "[ZONE.]MATERIAL.COLUMN=VALUE")]
     changes: Vec<Change>,
     /// Terrain for all zones: their layer files, a stand-in island, or flat ground [default: as zones.csv says]

@@ -1,16 +1,20 @@
 //! The `orefield` command: parses the arguments, runs one command and turns its result into an exit code.
 
+mod advance;
 mod args;
 mod backend;
 mod check;
 #[cfg(feature = "gpu")]
 mod devices;
 mod export;
+mod extract;
 mod generate;
 mod heatmap;
 mod import;
 mod init;
+mod ledger;
 mod nodes;
+mod simulate;
 mod ui;
 
 use std::io::{self, Write};
@@ -41,6 +45,10 @@ enum Command {
     Heatmap(heatmap::Args),
     Import(import::Args),
     Export(export::Args),
+    Extract(extract::Args),
+    Advance(advance::Args),
+    Ledger(ledger::Args),
+    Simulate(simulate::Args),
     #[cfg(feature = "gpu")]
     Devices(devices::Args),
 }
@@ -57,6 +65,10 @@ fn run(cli: Cli) -> anyhow::Result<Outcome> {
         Command::Heatmap(args) => heatmap::run(&args),
         Command::Import(args) => import::run(&args),
         Command::Export(args) => export::run(&args),
+        Command::Extract(args) => extract::run(&args),
+        Command::Advance(args) => advance::run(&args),
+        Command::Ledger(args) => ledger::run(&args),
+        Command::Simulate(args) => simulate::run(&args),
         #[cfg(feature = "gpu")]
         Command::Devices(args) => devices::run(&args),
     }

@@ -66,6 +66,13 @@ pub fn note(message: impl Display) {
     let _ = writeln!(io::stderr(), "{message}");
 }
 
+/// Tells the user if a store's log could not be folded in. The command has done its work all the same.
+pub fn note_unsaved(saved: orefield::Result<()>) {
+    if let Err(error) = saved {
+        note(format_args!("note: {error}. Nothing is lost: the changes stay in ore.db-log until the next save."));
+    }
+}
+
 /// A bar that counts `unit`s, shown only on a terminal.
 pub fn progress(length: u64, unit: &'static str) -> ProgressBar {
     let template = "{bar:32} {human_pos}/{human_len} {prefix}  {msg}  {eta} left";

@@ -1,0 +1,241 @@
+//! Mining a store, durably.
+//!
+//! Mining happens in memory. A commit appends what changed to the log and syncs it. A save folds the log into a
+//! copy of `ore.db`, and renames that over the original. So `ore.db` is never half written, readers need no lock
+//! and no recovery, and a crash at any moment leaves a store that holds every commit.
+
+use std::collections::BTreeSet;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+
+use super::commit::Commit;
+use super::lock::WriterLock;
+use super::log::{self, Log};
+use super::ore_db::{self, Store};
+use super::receipts::{Receipt, Receipts};
+use crate::mine::saved::{Counters, Listener};
+use crate::mine::{Event, Mine, Outcome, Request, Seconds};
+use crate::world::World;
+use crate::{Error, Result};
+
+/// The log is folded into `ore.db` after this much world time.
+pub const SAVE_INTERVAL: Seconds = Seconds(30 * 60);
+/// It is folded sooner once it has grown by this many bytes.
+const SAVE_BYTES: u64 = 32 << 20;
+
+/// The one process that may change a store.
+///
+/// [`extract`](Self::extract), [`advance`](Self::advance) and [`start_zones`](Self::start_zones) work in memory.
+/// Acknowledge their results only after the next [`commit`](Self::commit), which any number of them can share.
+/// Dropping a writer loses what was not committed, and nothing else.
+///
+/// ```no_run
+/// # use orefield::{mine::Request, store::Writer, world::*};
+/// let mut writer = Writer::open("out".as_ref())?;
+/// let outcomes = writer.extract(&[Request::new(ZoneId(2), MaterialId(1), Tile::new(900, 600))]);
+/// writer.commit()?;
+/// println!("{} units", outcomes[0].amount);
+/// writer.close()?;
+/// # Ok::<(), orefield::Error>(())
+/// ```
+pub struct Writer {
+    path: PathBuf,
+    state: State,
+    /// Whether memory is ahead of a commit that failed, and could not be read back from disk yet.
+    is_stale: bool,
+    listeners: Vec<Listener>,
+    _lock: WriterLock,
+}
+
+/// All that is read from disk, and read again after a commit fails.
+struct State {
+    mine: Mine,
+    log: Log,
+    /// A writer that only extracts has no use for them.
+    receipts: Option<Receipts>,
+    new_receipts: Vec<Receipt>,
+    committed: Counters,
+    /// The next save is due at this world time, or at this size of the log.
+    save_at: (Seconds, u64),
+}
+
+impl State {
+    /// Loads the whole store, or only the zones of `part`.
+    fn load(store: Store, part: Option<&World>) -> Result<Self> {
+        let (log, saved_at) = store.resume_log()?;
+        let receipts = part.is_none().then(|| store.receipts()).transpose()?;
+        let mut mine = match part {
+            Some(world) => store.into_part(world)?,
+            None => store.into_mine()?,
+        };
+        mine.track_changes();
+        let (committed, save_at) = (mine.counters(), (Seconds(saved_at.0 + SAVE_INTERVAL.0), SAVE_BYTES));
+        Ok(Self { mine, log, receipts, new_receipts: Vec::new(), committed, save_at })
+    }
+}
+
+impl Writer {
+    /// Opens the store in a folder, or the file itself. Fails at once if another writer has it open.
+    pub fn open(dir: &Path) -> Result<Self> {
+        let (path, lock) = Self::lock(dir)?;
+        Ok(Self::new(State::load(Store::open(&path)?, None)?, path, lock))
+    }
+
+    fn lock(dir: &Path) -> Result<(PathBuf, WriterLock)> {
+        let path = ore_db::locate(dir)?;
+        let lock = WriterLock::take(&path)?;
+        // A save would get round a write-protected file by replacing it.
+        File::options().write(true).open(&path).map_err(Error::at(&path))?;
+        Ok((path.canonicalize().map_err(Error::at(&path))?, lock))
+    }
+
+    fn new(state: State, path: PathBuf, lock: WriterLock) -> Self {
+        Self { path, state, is_stale: false, listeners: Vec::new(), _lock: lock }
+    }
+
+    /// The ore, the clock, the ledger and the events, with what has not been committed yet.
+    pub fn mine(&self) -> &Mine {
+        &self.state.mine
+    }
+
+    /// See [`Mine::extract`].
+    pub fn extract(&mut self, requests: &[Request]) -> Vec<Outcome> {
+        self.state.mine.extract(requests)
+    }
+
+    /// See [`Mine::advance`].
+    pub fn advance(&mut self, by: Seconds) -> Result<Vec<Event>> {
+        self.state.mine.advance(by)
+    }
+
+    /// See [`Mine::start_zones`].
+    pub fn start_zones(&mut self) -> Result<Vec<Event>> {
+        self.state.mine.start_zones()
+    }
+
+    /// See [`Mine::prepare_terrain`].
+    pub fn prepare_terrain(&mut self) -> Result<()> {
+        self.state.mine.prepare_terrain()
+    }
+
+    /// Attaches a receipt to the next commit: it is stored if and only if that commit's mining is.
+    pub fn keep_receipt(&mut self, receipt: Receipt) {
+        self.state.receipts.iter_mut().for_each(|receipts| receipts.add(receipt.clone()));
+        self.state.new_receipts.push(receipt);
+    }
+
+    /// The latest receipt with this key, if it is still kept. It may be waiting for the next commit.
+    pub fn receipt(&self, key: &str) -> Option<&Receipt> {
+        self.state.receipts.as_ref()?.get(key)
+    }
+
+    /// Calls `listener` with every event from now on, in order, once it is on disk.
+    pub fn subscribe(&mut self, listener: impl FnMut(&Event) + Send + Sync + 'static) {
+        self.listeners.push(Box::new(listener));
+    }
+
+    /// Puts everything since the last commit on disk, all or nothing, with one sync. If nothing has changed it
+    /// costs nothing. After an error, a full disk say, the writer is back at the last commit and can go on.
+    ///
+    /// When a save is due it follows. Should that fail, the log keeps everything and a later commit tries again.
+    pub fn commit(&mut self) -> Result<()> {
+        if let Err(error) = self.append() {
+            self.is_stale = true;
+            if let Ok(state) = Store::open(&self.path).and_then(|store| State::load(store, None)) {
+                (self.state, self.is_stale) = (state, false);
+            }
+            return Err(error);
+        }
+        let (time, size) = self.state.save_at;
+        if self.state.mine.clock() >= time || self.state.log.size() >= size {
+            let _ = self.fold();
+        }
+        Ok(())
+    }
+
+    /// Commits, and folds the log into `ore.db`.
+    pub fn save(&mut self) -> Result<()> {
+        self.commit()?;
+        self.fold()
+    }
+
+    /// Saves, and lets the next writer in.
+    pub fn close(mut self) -> Result<()> {
+        self.save()
+    }
+
+    fn append(&mut self) -> Result<()> {
+        if self.is_stale {
+            return Err(Error::at(&self.path)("it could not be read back after an earlier commit failed"));
+        }
+        let state = &mut self.state;
+        let commit = Commit::new(state.mine.take_changes(), std::mem::take(&mut state.new_receipts));
+        if commit.is_idle() && commit.counters == state.committed {
+            return Ok(());
+        }
+        state.log.append(&postcard::to_allocvec(&commit).map_err(Error::at(&self.path))?)?;
+        state.committed = commit.counters;
+        for event in &commit.events {
+            self.listeners.iter_mut().for_each(|listener| listener(event));
+        }
+        Ok(())
+    }
+
+    fn fold(&mut self) -> Result<()> {
+        let State { mine, log, receipts, save_at, .. } = &mut self.state;
+        *save_at = (Seconds(mine.clock().0 + SAVE_INTERVAL.0), log.size() + SAVE_BYTES);
+        if log.size() > 0 {
+            let copy = self.path.with_added_extension("saving");
+            let written = Store::open(&self.path)?.write_copy(&copy, receipts.as_ref().map(Receipts::count));
+            written.and_then(|()| fs::rename(&copy, &self.path).map_err(Error::at(&self.path))).inspect_err(|_| {
+                let _ = fs::remove_file(&copy);
+            })?;
+            log.restart();
+            save_at.1 = SAVE_BYTES;
+            // Until the new name is on disk, the old log is all that a power cut would leave.
+            log::sync_folder(&self.path).map_err(Error::at(&self.path)).inspect_err(|_| self.is_stale = true)?;
+        }
+        log.discard_old();
+        Ok(())
+    }
+}
+
+/// A batch that is on disk.
+pub struct Extracted {
+    /// The store's materials and zones.
+    pub world: World,
+    /// The requests.
+    pub requests: Vec<Request>,
+    /// What each got.
+    pub outcomes: Vec<Outcome>,
+    writer: Writer,
+}
+
+impl Extracted {
+    /// Mines the requests that `read` gives in one commit: all of them or, after an error or a crash, none. Only
+    /// the layers that they name are loaded.
+    pub fn mine(dir: &Path, read: impl FnOnce(&World) -> Result<Vec<Request>>) -> Result<Self> {
+        let (path, lock) = Writer::lock(dir)?;
+        let store = Store::open(&path)?;
+        let (world, requests) = (store.world().clone(), read(store.world())?);
+        let mut named = rustc_hash::FxHashSet::default();
+        for request in &requests {
+            named.insert((request.zone, request.material));
+        }
+        let zones: BTreeSet<_> = named.iter().map(|place| place.0).collect();
+        let mut part = world.clone();
+        part.zones.retain(|zone| zones.contains(&zone.id));
+        for zone in &mut part.zones {
+            zone.layers.retain(|layer| named.contains(&(zone.id, layer.material)));
+        }
+        let mut writer = Writer::new(State::load(store, Some(&part))?, path, lock);
+        let outcomes = writer.extract(&requests);
+        writer.append()?;
+        Ok(Self { world, requests, outcomes, writer })
+    }
+
+    /// Folds the batch into `ore.db`. If this fails or is never called, the batch is safe in the log.
+    pub fn close(self) -> Result<()> {
+        self.writer.close()
+    }
+}

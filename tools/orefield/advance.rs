@@ -1,0 +1,101 @@
+//! `orefield advance`.
+
+use std::path::PathBuf;
+
+use anyhow::Context;
+use orefield::formats::table::{self, as_text};
+use orefield::mine::{Event, EventKind, Seconds};
+use orefield::render::numbers::grouped;
+use orefield::store::Writer;
+use orefield::world::{Materials, Rect, ZoneId};
+use serde::Serialize;
+
+use crate::ui::{self, Outcome};
+
+/// Move a store's clock, expiring and replacing nodes, and print the events as CSV
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  orefield advance out --by 2m           the next tick replaces the nodes that were mined out
+  orefield advance out --by 7d
+  orefield advance out --restart         as when the game server starts")]
+pub struct Args {
+    /// A folder that `generate` or `import` wrote
+    dir: PathBuf,
+    /// How far, such as 90s, 2m, 12h or "7d 12h"
+    #[arg(long, value_name = "TIME", value_parser = seconds, required_unless_present = "restart")]
+    by: Option<Seconds>,
+    /// First start the zones: delete the nodes at or below 1%, and top each layer up to maxnodes
+    #[arg(long)]
+    restart: bool,
+    /// Print the events as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+/// Reads a length of world time.
+pub fn seconds(text: &str) -> Result<Seconds, String> {
+    let time =
+        humantime::parse_duration(text).map_err(|cause| format!("{cause}; expected a time like 90s, 2m or 7d"))?;
+    if time.subsec_nanos() > 0 {
+        Err("the world clock counts whole seconds".into())
+    } else {
+        Ok(Seconds(time.as_secs()))
+    }
+}
+
+#[derive(Serialize)]
+struct Listed<'a> {
+    sequence: u64,
+    time: Seconds,
+    event: EventKind,
+    zone: ZoneId,
+    material: Option<&'a str>,
+    node: Option<i64>,
+    #[serde(flatten)]
+    area: Rect,
+    units: u64,
+}
+
+const HEADER: [&str; 11] =
+    ["sequence", "time", "event", "zone", "material", "node", "x", "y", "width", "height", "units"];
+
+impl<'a> Listed<'a> {
+    fn of(event: &Event, materials: &'a Materials) -> Self {
+        let Event { sequence, time, kind, zone, material, node, area, units, .. } = *event;
+        Self { sequence, time, event: kind, zone, material: material.map(|id| materials.name(id)), node, area, units }
+    }
+
+    fn cells(self) -> impl Iterator<Item = String> {
+        let Self { sequence, time, event, zone, material, node, area: Rect { x, y, width, height }, units } = self;
+        let (material, node) = (as_text(material.unwrap_or("")), node.map_or(String::new(), |id| id.to_string()));
+        let what = [sequence.to_string(), time.0.to_string(), event.name().into(), zone.to_string(), material, node];
+        what.into_iter().chain([x, y, width, height].map(|value| value.to_string())).chain([units.to_string()])
+    }
+}
+
+pub fn run(args: &Args) -> anyhow::Result<Outcome> {
+    let bar = ui::spinner("advancing");
+    let mut writer = Writer::open(&args.dir)?;
+    let mut events = if args.restart { writer.start_zones()? } else { Vec::new() };
+    events.extend(writer.advance(args.by.unwrap_or_default())?);
+    writer.commit()?;
+    bar.finish_and_clear();
+
+    let mine = writer.mine();
+    let listed = events.iter().map(|event| Listed::of(event, &mine.world().materials));
+    let printed = match args.json {
+        true => ui::print_json(&listed.collect::<Vec<_>>()),
+        false => table::write(ui::stdout(), &HEADER, listed.map(Listed::cells)),
+    };
+    let findings = mine.short_layers();
+    findings.iter().for_each(ui::note);
+    let [grown, expired, culled] = [EventKind::Grown, EventKind::Expired, EventKind::Culled]
+        .map(|kind| grouped(events.iter().filter(|event| event.kind == kind).count() as u64));
+    ui::note(format_args!(
+        "The clock is at {}. Nodes: {grown} grown, {expired} expired, {culled} culled.",
+        mine.clock()
+    ));
+    ui::note_unsaved(writer.close());
+    printed.context("the clock has moved and is stored, but the events could not be printed")?;
+    Ok(Outcome::findings_if(!findings.is_empty()))
+}
