@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use crate::mine::saved::{Account, Place};
 use crate::{Error, Result};
 
 const MAGIC: [u8; 8] = *b"OreLog\0\x01";
@@ -22,12 +23,17 @@ const RESERVE: usize = 1 << 20;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Header {
     /// How often `ore.db` has been saved.
-    pub saves: u64,
-    /// Tells one world from another.
-    pub fingerprint: u64,
+    saves: u64,
+    /// Tells it from another world, and from a copy that was mined differently.
+    fingerprint: u64,
 }
 
 impl Header {
+    pub fn new(saves: u64, seed: u64, ledger: &[(Place, Account)]) -> Self {
+        let ledger = postcard::to_allocvec(ledger).expect("numbers always encode");
+        Self { saves, fingerprint: xxh3_64_with_seed(&ledger, seed) }
+    }
+
     fn to_bytes(self) -> Vec<u8> {
         [MAGIC, self.saves.to_le_bytes(), self.fingerprint.to_le_bytes()].concat()
     }
@@ -187,9 +193,8 @@ impl Log {
     }
 
     /// Begins afresh, after `ore.db` has been saved with all that the log held.
-    pub fn restart(&mut self) {
-        (self.file, self.end, self.reserved) = (None, 0, 0);
-        self.header.saves += 1;
+    pub fn restart(&mut self, header: Header) {
+        (self.header, self.file, self.end, self.reserved) = (header, None, 0, 0);
     }
 
     /// Removes the file of a log that has been restarted. One that stays is ignored, and replaced by the next.

@@ -43,7 +43,7 @@ pub(super) fn read_accounts(db: &Connection) -> Result<Vec<(Place, Account)>> {
             Flows { grown: grown?, imported: imported?, extracted: extracted?, expired: expired?, culled: culled? };
         Ok((place(row, 0)?, Account { flows, serial: row.get(7)?, flux_quiet_until: time(row, 8)? }))
     };
-    db.prepare("SELECT * FROM ledger")?.query_map([], read)?.collect()
+    db.prepare("SELECT * FROM ledger ORDER BY zoneid, materialtype")?.query_map([], read)?.collect()
 }
 
 pub(super) fn write_account(db: &Connection, (zone, material): Place, account: &Account) -> Result<()> {

@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use image::RgbImage;
 use rayon::prelude::*;
 use rusqlite::{Connection, OpenFlags, params};
-use xxhash_rust::xxh3::xxh3_64;
 
 use super::commit::{PackedNode, Pending};
 use super::log::{self, Header, Log, Snapshot};
@@ -99,8 +98,7 @@ impl Store {
             (seed.parse().map_err(Error::at(&path))?, world_tables::read(&db).map_err(Error::at(&path))?);
         let (counters, saves) = mining_tables::read_counters(&db).map_err(Error::at(&path))?;
         let accounts = mining_tables::read_accounts(&db).map_err(Error::at(&path))?;
-        let fingerprint = xxh3_64(&postcard::to_allocvec(&(seed, &accounts)).map_err(Error::at(&path))?);
-        let (header, mut pending) = (Header { saves, fingerprint }, Pending::default());
+        let (header, mut pending) = (Header::new(saves, seed, &accounts), Pending::default());
         let log_size = log.replay(header, |commit| postcard::from_bytes(commit).map(|commit| pending.add(commit)))?;
         Ok(Self { db, path, world, origin, seed, counters, accounts, header, log_size, pending })
     }
@@ -244,8 +242,9 @@ impl Store {
     }
 
     /// For the holder of the writer's lock: writes and syncs a copy of the file that has the log folded in.
-    pub(super) fn write_copy(self, copy: &Path, kept_receipts: Option<usize>) -> Result<()> {
-        let Self { db, path, pending, .. } = self;
+    /// Returns the header of the log that will continue it.
+    pub(super) fn write_copy(self, copy: &Path, kept_receipts: Option<usize>) -> Result<Header> {
+        let Self { db, path, seed, pending, .. } = self;
         let mut nodes: Vec<_> = pending.grown.values().cloned().collect();
         nodes.sort_by_key(|node| node.id);
         let is_saved = |id: &i64| nodes.binary_search_by_key(id, |node| node.id).is_err();
@@ -258,10 +257,12 @@ impl Store {
         let write = || {
             let db = reopen(copy)?;
             mining_tables::write_pending(&db, &pending, &nodes, kept_receipts)?;
-            db.execute_batch("COMMIT")
+            let header = Header::new(mining_tables::read_counters(&db)?.1, seed, &mining_tables::read_accounts(&db)?);
+            db.execute_batch("COMMIT").map(|()| header)
         };
-        write().map_err(Error::at(copy))?;
-        File::options().write(true).open(copy).and_then(|file| file.sync_all()).map_err(Error::at(copy))
+        let header = write().map_err(Error::at(copy))?;
+        File::options().write(true).open(copy).and_then(|file| file.sync_all()).map_err(Error::at(copy))?;
+        Ok(header)
     }
 }
 

@@ -187,10 +187,8 @@ impl Writer {
         if log.size() > 0 {
             let copy = self.path.with_added_extension("saving");
             let written = Store::open(&self.path)?.write_copy(&copy, receipts.as_ref().map(Receipts::count));
-            written.and_then(|()| fs::rename(&copy, &self.path).map_err(Error::at(&self.path))).inspect_err(|_| {
-                let _ = fs::remove_file(&copy);
-            })?;
-            log.restart();
+            let rename = |header| fs::rename(&copy, &self.path).map(|()| header).map_err(Error::at(&self.path));
+            log.restart(written.and_then(rename).inspect_err(|_| drop(fs::remove_file(&copy)))?);
             save_at.1 = SAVE_BYTES;
             // Until the new name is on disk, the old log is all that a power cut would leave.
             log::sync_folder(&self.path).map_err(Error::at(&self.path)).inspect_err(|_| self.is_stale = true)?;
