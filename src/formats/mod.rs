@@ -5,6 +5,7 @@ mod cell;
 pub mod layers;
 pub mod nodes;
 pub mod npy;
+pub mod requests;
 pub mod table;
 pub mod tsql;
 pub mod world_folder;

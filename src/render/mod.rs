@@ -9,6 +9,7 @@ pub mod numbers;
 pub mod palette;
 pub mod png;
 mod pointers;
+pub mod simulation;
 pub mod sweep;
 mod terrain;
 

@@ -1,5 +1,6 @@
 //! The `orefield` command: parses the arguments, runs one command and turns its result into an exit code.
 
+mod advance;
 mod args;
 mod backend;
 #[cfg(feature = "gpu")]
@@ -9,12 +10,15 @@ mod compare;
 #[cfg(feature = "gpu")]
 mod devices;
 mod export;
+mod extract;
 mod generate;
 mod heatmap;
 mod import;
 mod init;
+mod ledger;
 mod merge;
 mod nodes;
+mod simulate;
 mod sweep;
 mod ui;
 
@@ -51,6 +55,10 @@ enum Command {
     Compare(compare::Args),
     #[cfg(feature = "gpu")]
     Bench(bench::Args),
+    Extract(extract::Args),
+    Advance(advance::Args),
+    Ledger(ledger::Args),
+    Simulate(simulate::Args),
     #[cfg(feature = "gpu")]
     Devices(devices::Args),
 }
@@ -72,6 +80,10 @@ fn run(cli: Cli) -> anyhow::Result<Outcome> {
         Command::Compare(args) => compare::run(&args),
         #[cfg(feature = "gpu")]
         Command::Bench(args) => bench::run(&args),
+        Command::Extract(args) => extract::run(&args),
+        Command::Advance(args) => advance::run(&args),
+        Command::Ledger(args) => ledger::run(&args),
+        Command::Simulate(args) => simulate::run(&args),
         #[cfg(feature = "gpu")]
         Command::Devices(args) => devices::run(&args),
     }
