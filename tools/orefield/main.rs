@@ -1,5 +1,7 @@
 //! The `orefield` command: parses the arguments, runs one command and turns its result into an exit code.
 
+mod logistics;
+mod packets;
 mod ui;
 
 use std::io::{self, Write};
@@ -23,13 +25,23 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    /// Works out mass-driver launches
+    #[command(subcommand)]
+    Packets(packets::Command),
+    /// Plays scenarios of colonies and packets
+    #[command(subcommand)]
+    Logistics(logistics::Command),
+}
 
 fn run(cli: Cli) -> anyhow::Result<Outcome> {
     if let Some(threads) = cli.threads {
         rayon::ThreadPoolBuilder::new().num_threads(threads.get().into()).build_global()?;
     }
-    match cli.command {}
+    match cli.command {
+        Command::Packets(command) => packets::run(command),
+        Command::Logistics(command) => logistics::run(command),
+    }
 }
 
 fn main() -> ExitCode {

@@ -1,0 +1,108 @@
+//! A scenario's races, systems, stars and bodies.
+
+use rust_decimal::Decimal;
+
+use super::super::values::choose;
+use super::Cast;
+use super::table::{Table, Value};
+use crate::logistics::{
+    AU_KM, Body, BodyClass, Chart, Deposits, Mineral, Motion, Orbit, Point, Race, RaceId, Seconds, Star, System,
+    SystemId,
+};
+use crate::{Error, Result};
+
+const CLASSES: [(&str, BodyClass); 4] = [
+    ("planet", BodyClass::PLANET),
+    ("moon", BodyClass::MOON),
+    ("asteroid", BodyClass::ASTEROID),
+    ("comet", BodyClass::COMET),
+];
+
+pub fn read(top: &Table, cast: &Cast) -> Result<Chart> {
+    let mut chart = Chart::default();
+    chart.races.insert(RaceId(1), Race { name: "Player".into(), ..Race::default() });
+    chart.systems.insert(SystemId(1), System::named("Sol"));
+    top.each("race", |id, table| {
+        let (name, npr, wealth) = (table.need("name")?.read()?, table.or_default("npr")?, table.or_default("wealth")?);
+        chart.races.insert(id, Race { name, npr, wealth });
+        Ok(())
+    })?;
+    top.each("system", |id, table| {
+        chart.systems.insert(id, System { name: table.need("name")?.read()? });
+        Ok(())
+    })?;
+    top.each("star", |id, table| {
+        table.need("name")?;
+        let (system, position) = (cast.systems.or_first(table, "system")?, table.need("at")?.point()?);
+        chart.stars.insert(id, Star { system, position });
+        Ok(())
+    })?;
+    let mut places = Vec::new();
+    top.each("body", |id, table| {
+        chart.bodies.insert(id, body(table, cast)?);
+        places.push((id, table.place(), table.value("system").is_some()));
+        Ok(())
+    })?;
+    for (id, place, names_its_system) in places {
+        // A body lies in the system of whatever it follows.
+        let root = &chart.bodies[&chart.lineage(id).last().unwrap_or(id)];
+        let system = chart.stars.get(&root.star).map_or(root.system, |star| star.system);
+        let star = root.star;
+        if names_its_system && chart.bodies[&id].system != system {
+            return Err(Error::invalid("`system` is not that of the body or star that this one follows").within(place));
+        }
+        chart.bodies.entry(id).and_modify(|body| (body.system, body.star) = (system, star));
+        chart.check_body(id, &chart.bodies[&id]).map_err(|error| error.within(place))?;
+    }
+    chart.move_bodies(Seconds(0));
+    Ok(chart)
+}
+
+fn body(table: &Table, cast: &Cast) -> Result<Body> {
+    let mut body = Body {
+        name: table.need("name")?.read()?,
+        system: cast.systems.or_first(table, "system")?,
+        star: cast.stars.get(table, "star")?.unwrap_or_default(),
+        class: if table.value("around").is_some() { BodyClass::MOON } else { BodyClass::PLANET },
+        radius: table.or_default("radius_km")?,
+        position: Point::ORIGIN,
+        deposits: table.value("deposits").map(deposits).transpose()?,
+        ..Body::default()
+    };
+    if let Some(class) = table.value("class") {
+        body.class = class.read_with(|word| choose(word, &CLASSES))?;
+    }
+    let on = cast.bodies.get(table, "on")?;
+    let km_a_unit = if body.class == BodyClass::MOON { 1.0 } else { AU_KM };
+    let distance = match (table.value("at"), on, table.get::<f64>("orbit_au")?, table.get::<f64>("orbit_km")?) {
+        (Some(at), None, None, None) => return Ok(Body { position: at.point()?, ..body }),
+        (None, Some(parent), None, None) => return Ok(Body { motion: Motion::On(parent), ..body }),
+        (None, None, Some(au), None) => au * (AU_KM / km_a_unit),
+        (None, None, None, Some(km)) => km / km_a_unit,
+        _ => return Err(table.blame(Error::invalid("a body needs one of `at`, `orbit_au`, `orbit_km` and `on`"))),
+    };
+    let (eccentricity, direction) = (table.or_default("eccentricity")?, table.or_default("direction")?);
+    body.orbit = Orbit { distance, eccentricity, direction, ..Orbit::default() };
+    let around = cast.bodies.get(table, "around")?;
+    if let Some(leader) = cast.bodies.get(table, "trojan_of")? {
+        return Ok(Body { motion: Motion::Trojan(leader, table.need("trojan_angle")?.read()?), ..body });
+    }
+    body.motion = around.map_or(Motion::AroundStar, Motion::Around);
+    body.orbit.bearing = table.or_default("bearing")?;
+    let period = if around.is_some() { Some(table.need("period")?.read()?) } else { table.get("period")? };
+    // Without a period, Kepler's third law for a star like the Sun.
+    let seconds = period.map_or(distance * distance.abs().sqrt() * Seconds::YEAR.0 as f64, |Seconds(s)| s as f64);
+    body.orbit.period_hours = seconds / 3600.0;
+    Ok(body)
+}
+
+fn deposits(value: Value) -> Result<Box<Deposits>> {
+    value.table(|table| {
+        let mut deposits = Box::<Deposits>::default();
+        for (mineral, value) in Mineral::ALL.into_iter().filter_map(|kind| Some((kind, table.value(kind.name())?))) {
+            (deposits.tons[mineral], deposits.accessibility[mineral]) = value
+                .table(|one| Ok((one.need("tons")?.read()?, one.get("accessibility")?.unwrap_or(Decimal::ONE))))?;
+        }
+        Ok(deposits)
+    })
+}

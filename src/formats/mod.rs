@@ -1,0 +1,3 @@
+//! The games' files, and ours.
+
+pub mod logistics;

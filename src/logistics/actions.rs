@@ -1,0 +1,112 @@
+//! What a player, an enemy or the Spacemaster can do between increments.
+
+use rust_decimal::Decimal;
+use serde::{Deserialize, Serialize};
+
+use super::ids::{find, find_mut};
+use super::{BodyId, Colony, ColonyId, Event, Happening, LossCause, Mineral, Motion, Point, RaceId, SystemId, World};
+use crate::Result;
+
+/// A change to a [`World`]. None of them rewrites a packet in flight.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "do", rename_all = "snake_case")]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the fields are named for what they hold")]
+pub enum Action {
+    /// Chooses where later packets go. As in the game, an ID that is no colony's clears the destination.
+    SetDestination { colony: ColonyId, destination: Option<ColonyId> },
+    /// Sets a reserve, which may be negative.
+    SetReserve { colony: ColonyId, mineral: Mineral, tons: Decimal },
+    /// Builds or destroys mass drivers.
+    SetMassDrivers { colony: ColonyId, mass_drivers: Decimal },
+    /// Chooses between buying and taxing civilian output.
+    SetPurchase { colony: ColonyId, purchase: bool },
+    /// Hands a colony to another race, which clears its own destination.
+    Capture { colony: ColonyId, race: RaceId },
+    /// Puts a colony on another body.
+    MoveColony { colony: ColonyId, body: BodyId },
+    /// Removes a colony with its stock. Packets bound for it are lost in the next sub-pulse.
+    RemoveColony { colony: ColonyId },
+    /// Puts a body somewhere else, where it stays.
+    MoveBody { body: BodyId, to: Point },
+    /// Removes a body and leaves its colonies. Packets bound for them stall.
+    RemoveBody { body: BodyId },
+    /// Removes a system with everything in it, and the packets launched there.
+    RemoveSystem { system: SystemId },
+}
+
+impl World {
+    /// Carries out an action. The first event is the action itself.
+    pub fn apply(&mut self, action: &Action) -> Result<Vec<Event>> {
+        let mut happened = vec![Happening::Acted { action: Box::new(action.clone()) }];
+        match *action {
+            Action::SetDestination { colony, destination } => {
+                let destination = destination.filter(|id| self.colonies.contains_key(id));
+                self.edit_colony(colony, |colony| colony.destination = destination)?;
+            }
+            Action::SetReserve { colony, mineral, tons } => {
+                self.edit_colony(colony, |colony| colony.reserve[mineral] = tons)?;
+            }
+            Action::SetMassDrivers { colony, mass_drivers } => {
+                self.edit_colony(colony, |colony| colony.mass_drivers = mass_drivers)?;
+            }
+            Action::SetPurchase { colony, purchase } => {
+                self.edit_colony(colony, |colony| colony.mining.purchase = purchase)?;
+            }
+            Action::Capture { colony, race } => {
+                self.edit_colony(colony, |colony| (colony.race, colony.destination) = (race, None))?;
+            }
+            Action::MoveColony { colony, body } => {
+                let system = find(&self.chart.bodies, body)?.system;
+                self.edit_colony(colony, |colony| (colony.body, colony.system) = (body, system))?;
+            }
+            Action::RemoveColony { colony } => {
+                let stock = self.colony(colony)?.books.stock;
+                self.totals.lose(&stock)?;
+                happened.extend(self.drop_colony(colony));
+            }
+            Action::MoveBody { body, to } => {
+                to.check()?;
+                let body = find_mut(&mut self.chart.bodies, body)?;
+                (body.position, body.motion) = (to, Motion::Still);
+            }
+            Action::RemoveBody { body } => {
+                find(&self.chart.bodies, body)?;
+                self.chart.bodies.remove(&body);
+            }
+            Action::RemoveSystem { system } => happened.extend(self.remove_system(system)?),
+        }
+        Ok(happened.into_iter().map(|what| self.event(what)).collect())
+    }
+
+    /// Changes a colony, provided that the result is valid.
+    pub fn edit_colony(&mut self, id: ColonyId, edit: impl FnOnce(&mut Colony)) -> Result<()> {
+        let mut colony = self.colony(id)?.clone();
+        edit(&mut colony);
+        self.put_colony(id, colony)
+    }
+
+    fn drop_colony(&mut self, id: ColonyId) -> Option<Happening> {
+        let colony = self.colonies.remove(&id)?;
+        self.former_colonies.insert(id, colony.name);
+        Some(Happening::ColonyLost { colony: id, stock: colony.books.stock })
+    }
+
+    fn remove_system(&mut self, system: SystemId) -> Result<Vec<Happening>> {
+        find(&self.chart.systems, system)?;
+        let packets: Vec<_> = self.packets.iter().filter(|packet| packet.system == system).collect();
+        let colonies: Vec<_> = self.colonies.iter().filter(|(_, at)| at.system == system).map(|(&id, _)| id).collect();
+        let mut totals = self.totals;
+        packets.iter().try_for_each(|packet| totals.lose(&packet.contents))?;
+        colonies.iter().try_for_each(|id| totals.lose(&self.colonies[id].books.stock))?;
+
+        self.totals = totals;
+        self.packets.remove_system(system);
+        self.chart.systems.remove(&system);
+        self.chart.stars.retain(|_, star| star.system != system);
+        self.chart.bodies.retain(|_, body| body.system != system);
+        let mut happened: Vec<_> = packets.iter().map(|packet| packet.lost(LossCause::SystemRemoved)).collect();
+        happened.extend(colonies.into_iter().filter_map(|id| self.drop_colony(id)));
+        Ok(happened)
+    }
+}

@@ -1,0 +1,62 @@
+//! What happened, and when.
+
+use rust_decimal::Decimal;
+use serde::{Deserialize, Serialize};
+
+use super::{Action, ColonyId, Minerals, PacketId, Point, RaceId, Seconds, SystemId, Tons};
+
+/// A line of the event log.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Event {
+    /// The game time.
+    pub time: Seconds,
+    /// What happened.
+    #[serde(flatten)]
+    pub what: Happening,
+}
+
+/// What can happen. A `usage` is the game's `DIM_MineralDataType` of the usage record that was made, if one was.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the fields are named for what they hold")]
+pub enum Happening {
+    /// A packet set out, from the stockpile or straight from the `civilian` mines.
+    Launched {
+        packet: PacketId,
+        source: ColonyId,
+        destination: ColonyId,
+        system: SystemId,
+        at: Point,
+        civilian: bool,
+        size: Tons,
+        speed: Decimal,
+        contents: Minerals,
+        usage: Option<u8>,
+    },
+    /// A packet was added to a stockpile.
+    Arrived { packet: PacketId, destination: ColonyId, at: Point, size: Tons, contents: Minerals, usage: Option<u8> },
+    /// A packet stopped, because its destination's body is gone or lies at (0, 0). The game repeats its "Orders Not
+    /// Possible" event every sub-pulse; this is logged once, when the stall begins.
+    Stalled { packet: PacketId, destination: ColonyId, at: Point, size: Tons },
+    /// A packet was removed with its cargo.
+    Lost { packet: PacketId, destination: ColonyId, at: Point, size: Tons, contents: Minerals, cause: LossCause },
+    /// A colony was removed with its stock.
+    ColonyLost { colony: ColonyId, stock: Minerals },
+    /// A race paid for civilian output.
+    Purchased { race: RaceId, colony: ColonyId, wealth: Decimal },
+    /// A race taxed civilian mining.
+    Taxed { race: RaceId, colony: ColonyId, wealth: Decimal },
+    /// The caller did something.
+    Acted { action: Box<Action> },
+}
+
+/// Why a packet was lost.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum LossCause {
+    /// Its destination is no longer a colony.
+    DestinationRemoved,
+    /// The system that it was launched in was removed.
+    SystemRemoved,
+}

@@ -1,0 +1,27 @@
+//! Tests of packets, their formats and their commands.
+
+mod command;
+mod launch;
+mod model;
+mod movement;
+mod production;
+mod properties;
+mod scenarios;
+mod store;
+
+use orefield::formats::logistics::scenario;
+use orefield::logistics::{Decimal, Run};
+
+fn dec(text: &str) -> Decimal {
+    Decimal::from_str_exact(text).unwrap()
+}
+
+fn run(text: &str) -> Run {
+    scenario::parse(text, "test.toml").unwrap()
+}
+
+#[track_caller]
+fn assert_fails<T>(result: orefield::Result<T>, parts: &[&str]) {
+    let message = result.map(drop).unwrap_err().to_string();
+    assert!(parts.iter().all(|part| message.contains(part)), "{message:?} lacks one of {parts:?}");
+}

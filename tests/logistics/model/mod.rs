@@ -1,0 +1,4 @@
+//! Plain models of the rules, and worlds to try them on. The benchmark uses them too.
+
+pub mod packets;
+pub mod worlds;

@@ -1,0 +1,92 @@
+//! Saving and resuming.
+
+use orefield::formats::logistics::scenario::EXAMPLE;
+use orefield::logistics::{Run, Seconds};
+use orefield::store::logistics::{load, save};
+use rusqlite::Connection;
+
+use crate::model::worlds::Dice;
+use crate::properties::{economy, play};
+use crate::{assert_fails, run};
+
+fn days(count: i64) -> Seconds {
+    Seconds(count * 86_400)
+}
+
+#[test]
+fn a_run_that_is_saved_and_resumed_equals_one_that_is_not() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("run.db");
+    let (mut straight, mut resumed) = (run(EXAMPLE), run(EXAMPLE));
+    straight.advance(days(40)).unwrap();
+    for span in [7, 11, 6, 16] {
+        resumed.advance(days(span)).unwrap();
+        save(&resumed, &path).unwrap();
+        resumed = load(&path).unwrap();
+    }
+    // The text shows trailing zeros, which equality would pass over.
+    assert_eq!(format!("{:?}", resumed.world.colonies()), format!("{:?}", straight.world.colonies()));
+    assert_eq!(resumed, straight);
+}
+
+#[test]
+fn everything_comes_back_after_random_events() {
+    let folder = tempfile::tempdir().unwrap();
+    for seed in 0..4 {
+        let (dice, path) = (&mut Dice::new(seed), folder.path().join("run.db"));
+        let mut run = Run { world: economy(dice, 10), ..run("") };
+        run.log = (0..40).flat_map(|_| play(&mut run.world, dice, 10)).collect();
+        save(&run, &path).unwrap();
+        assert_eq!(load(&path).unwrap(), run);
+    }
+}
+
+#[test]
+fn the_store_has_the_names_of_the_game_and_every_digit() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("run.db");
+    let scenario = "body = [{ name = 'A', at = [1, 2] }]
+        colony = [{ name = 'A', mass_drivers = 1.50, reserve = { gallicite = -0.1234567890123456789012345678 } }]
+        packet = [{ destination = 'A', at = [3.5, 4], speed = 1000.0000000000000000000000013, contents = { sorium = 7.10 } }]";
+    save(&run(scenario), &path).unwrap();
+    let query = "SELECT concat_ws(' ', PacketID, p.GameID, p.RaceID, SysID, DestID, TotalSize, Speed, p.Sorium, Xcor,
+        LastYcor, IncrementStartX, MassDriverDest, ReserveGallicite, Amount)
+        FROM FCT_MassDriverPackets p, FCT_Population, FCT_PopulationInstallations WHERE PlanetaryInstallationID = 24";
+    let row: String = Connection::open(&path).unwrap().query_row(query, [], |row| row.get(0)).unwrap();
+    assert_eq!(
+        row,
+        "1 1 1 1 1 7.10 1000.0000000000000000000000013 7.10 3.5 4.0 3.5 0 -0.1234567890123456789012345678 1.50"
+    );
+}
+
+#[test]
+fn a_save_that_fails_half_way_leaves_the_earlier_one() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, mut run) = (folder.path().join("run.db"), run(EXAMPLE));
+    save(&run, &path).unwrap();
+    let earlier = run.clone();
+    // The log is written last, and a view cannot be dropped as a table.
+    let view = "ALTER TABLE Orefield_Events RENAME TO kept; CREATE VIEW Orefield_Events AS SELECT *, 0 rowid FROM kept";
+    Connection::open(&path).unwrap().execute_batch(view).unwrap();
+    run.advance(days(10)).unwrap();
+    assert_fails(save(&run, &path), &["run.db"]);
+    assert_eq!(load(&path).unwrap(), earlier);
+}
+
+#[test]
+fn other_databases_and_newer_or_damaged_ones_are_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("other.db");
+    Connection::open(&path).unwrap().execute_batch("CREATE TABLE FCT_Game (GameID)").unwrap();
+    let bytes = std::fs::read(&path).unwrap();
+    assert_fails(save(&run(""), &path), &["other.db", "not a saved Orefield"]);
+    assert_eq!(std::fs::read(&path).unwrap(), bytes);
+
+    let path = folder.path().join("run.db");
+    save(&run(EXAMPLE), &path).unwrap();
+    let db = Connection::open(&path).unwrap();
+    db.execute_batch("UPDATE FCT_Population SET Sorium = 'lots' WHERE PopulationID = 2").unwrap();
+    assert_fails(load(&path), &["FCT_Population", "PopulationID 2", "Sorium", "lots"]);
+    db.execute_batch("PRAGMA user_version = 99").unwrap();
+    assert_fails(load(&path), &["newer Orefield"]);
+}

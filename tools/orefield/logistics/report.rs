@@ -1,0 +1,146 @@
+//! What `logistics run` prints.
+
+use std::io;
+
+use orefield::logistics::packets::Packet;
+use orefield::logistics::{Decimal, Event, Happening, Mineral, Minerals, Run, Seconds, World};
+use orefield::render::logistics::labels::{self, counted, moment, rounded};
+use orefield::render::logistics::log::{Line, message, race_name};
+use serde::{Serialize, Serializer};
+use serde_json::{Value, json};
+
+use super::section;
+use crate::ui;
+
+/// The state at the end of a run, and the events of this part of it.
+pub struct Report<'a> {
+    run: &'a Run,
+    start: Seconds,
+    launches: usize,
+    arrivals: Vec<&'a Event>,
+    stalls: Vec<&'a Event>,
+    losses: Vec<&'a Event>,
+    others: Vec<&'a Event>,
+}
+
+impl<'a> Report<'a> {
+    pub fn new(run: &'a Run, start: Seconds, events: &'a [Event]) -> Self {
+        let [arrivals, stalls, losses, others] = Default::default();
+        let mut report = Self { run, start, launches: 0, arrivals, stalls, losses, others };
+        for event in events {
+            match event.what {
+                Happening::Launched { .. } => report.launches += 1,
+                Happening::Arrived { .. } => report.arrivals.push(event),
+                Happening::Stalled { .. } => report.stalls.push(event),
+                Happening::Lost { .. } | Happening::ColonyLost { .. } => report.losses.push(event),
+                Happening::Purchased { .. } | Happening::Taxed { .. } => {}
+                _ => report.others.push(event),
+            }
+        }
+        report
+    }
+
+    pub fn print(&self) -> io::Result<()> {
+        let (Run { title, world, increment, .. }, start) = (self.run, moment(self.start));
+        let (end, increment) = (moment(world.clock().now), labels::span(*increment));
+        ui::print(format!("{title}: from {start} to {end}, in increments of {increment}"))?;
+        ui::print(format!(
+            "{} launched and {} arrived; {} in flight.",
+            counted(self.launches, "packet"),
+            self.arrivals.len(),
+            world.packets().len()
+        ))?;
+        print_stocks(world)?;
+        let lists = [("Arrivals", &self.arrivals), ("Stalls", &self.stalls), ("Lost cargo", &self.losses)];
+        for (title, events) in lists.into_iter().chain([("Other events", &self.others)]) {
+            section(title, &["Time", "Event"], 2, events, |event| {
+                vec![moment(event.time), message(world, &event.what)]
+            })?;
+        }
+        let totals = totals(world).map(|(name, minerals)| format!("{} t {}", tons(&minerals), name.replace('_', " ")));
+        ui::print(format!("\nTotals: {}.", totals.join(", ")))
+    }
+}
+
+fn print_stocks(world: &World) -> io::Result<()> {
+    let colonies: Vec<_> = world.colonies().iter().collect();
+    let held = |&mineral: &Mineral| colonies.iter().any(|(_, colony)| !colony.books.stock[mineral].is_zero());
+    let minerals: Vec<_> = Mineral::ALL.into_iter().filter(held).collect();
+    let mut header = vec!["Colony", "Owner", "Sends to"];
+    header.extend(minerals.iter().map(|mineral| mineral.name()).chain(["Total"]));
+    section("Stocks, in tons", &header, 3, &colonies, |&(&id, colony)| {
+        let route = colony.destination.map_or(String::new(), |to| match world.travel_seconds(id) {
+            Ok(seconds @ Some(_)) => format!("{} ({})", labels::colony(world, to), labels::travel_time(seconds)),
+            _ => format!("{} (gone)", labels::colony(world, to)),
+        });
+        let mut row = vec![colony.name.clone(), race_name(world, colony.race), route];
+        row.extend(minerals.iter().map(|&mineral| rounded(colony.books.stock[mineral], 0)));
+        row.push(tons(&colony.books.stock));
+        row
+    })
+}
+
+fn tons(minerals: &Minerals) -> String {
+    rounded(minerals.0.into_iter().fold(Decimal::ZERO, Decimal::saturating_add), 0)
+}
+
+fn totals(world: &World) -> [(&'static str, Minerals); 5] {
+    let add = |sum: Minerals, packet: Packet| {
+        Minerals(Mineral::ALL.map(|mineral| sum[mineral].saturating_add(packet.contents[mineral])))
+    };
+    let (totals, in_flight) = (world.totals(), world.packets().iter().fold(Minerals::ZERO, add));
+    let sinks = [("taxed_away", totals.taxed), ("used", totals.used), ("lost", totals.lost)];
+    [("mined", totals.mined), ("in_flight", in_flight), sinks[0], sinks[1], sinks[2]]
+}
+
+/// A JSON array that is made as it is written.
+struct List<F>(F);
+
+impl<F: Fn() -> I, I: Iterator<Item: Serialize>> Serialize for List<F> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0())
+    }
+}
+
+impl Serialize for Report<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        use serde::ser::SerializeMap;
+
+        let world = &self.run.world;
+        let races = world.chart().races.iter();
+        let races = races.map(|(id, race)| json!({ "id": id, "name": race.name, "wealth": race.wealth }));
+        let colonies = || {
+            world.colonies().iter().map(|(id, colony)| {
+                let orefield::logistics::Books { stock, changes, sent, received } = colony.books;
+                json!({
+                    "id": id, "name": colony.name, "race": colony.race, "destination": colony.destination,
+                    "stock": stock, "changes": changes, "sent": sent, "received": received,
+                })
+            })
+        };
+        let packets = || {
+            world.packets().iter().map(|packet| {
+                json!({
+                    "id": packet.id, "destination": packet.destination, "size": packet.size, "speed": packet.speed,
+                    "contents": packet.contents, "at": packet.position, "stalled": world.packets().is_stalled(packet.id),
+                    "label": labels::packet(world, &packet, false),
+                })
+            })
+        };
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("title", &self.run.title)?;
+        map.serialize_entry("start", &self.start)?;
+        map.serialize_entry("time", &world.clock().now)?;
+        map.serialize_entry("increment", &self.run.increment)?;
+        map.serialize_entry("minerals", &Mineral::NAMES)?;
+        map.serialize_entry("races", &races.collect::<Value>())?;
+        map.serialize_entry("colonies", &List(colonies))?;
+        map.serialize_entry("packets", &List(packets))?;
+        let lists = [("arrivals", &self.arrivals), ("stalls", &self.stalls), ("lost", &self.losses)];
+        for (key, events) in lists.into_iter().chain([("other_events", &self.others)]) {
+            map.serialize_entry(key, &List(|| events.iter().map(|event| Line::new(world, event))))?;
+        }
+        map.serialize_entry("totals", &Value::from_iter(totals(world).map(|(name, tons)| (name, json!(tons)))))?;
+        map.end()
+    }
+}
