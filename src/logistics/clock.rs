@@ -9,6 +9,19 @@ use super::decimal;
 use crate::Result;
 use crate::error::ensure;
 
+/// Increments up to the first length run in sub-pulses of the second.
+const PULSE_SECONDS: [(i64, i64); 9] = [
+    (60, 5),
+    (200, 10),
+    (400, 20),
+    (1_200, 60),
+    (3_600, 120),
+    (10_800, 360),
+    (28_800, 900),
+    (86_400, 1_800),
+    (432_000, 7_200),
+];
+
 /// A game time or a length of it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Seconds(pub i64);
@@ -81,19 +94,8 @@ impl Clock {
             "the increment is {} s, but must be from 1 s to 365 days",
             increment.0
         );
-        let length = match increment.0 {
-            5 if self.one_second_pulses => 1,
-            ..=60 => increment.0.min(5),
-            ..=200 => 10,
-            ..=400 => 20,
-            ..=1_200 => 60,
-            ..=3_600 => 120,
-            ..=10_800 => 360,
-            ..=28_800 => 900,
-            ..=86_400 => 1_800,
-            ..=432_000 => 7_200,
-            _ => 21_600,
-        };
+        let usual = PULSE_SECONDS.iter().find(|&&(longest, _)| increment.0 <= longest).map_or(21_600, |row| row.1);
+        let length = if increment.0 == 5 && self.one_second_pulses { 1 } else { usual.min(increment.0) };
         Ok(Pulses { length: Seconds(length), count: increment.0 / length, rest: Seconds(increment.0 % length) })
     }
 

@@ -1,6 +1,7 @@
 //! Decimals as .NET has them. `rust_decimal` adds, multiplies and divides alike, but converts differently.
 
 use rust_decimal::Decimal;
+use serde::{Serialize, Serializer};
 
 use crate::{Error, Result};
 
@@ -68,6 +69,29 @@ fn ten_to(power: u32) -> f64 {
         powers
     };
     POWERS[power as usize]
+}
+
+/// Serializes as `Decimal` does, but several times as fast: that divides out one digit at a time.
+pub(crate) struct Digits(pub Decimal);
+
+impl Serialize for Digits {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if self.0.scale() == 0 && self.0.is_zero() {
+            return serializer.serialize_str("0");
+        }
+        let mut buffer = itoa::Buffer::new();
+        let (digits, scale) = (buffer.format(self.0.mantissa().unsigned_abs()).as_bytes(), self.0.scale() as usize);
+        let (whole, fraction) = digits.split_at(digits.len().saturating_sub(scale));
+        let mut text = [b'0'; 32];
+        let sign = usize::from(self.0.is_sign_negative());
+        let point = sign + whole.len().max(1);
+        let end = point + 1 + scale;
+        text[..sign].fill(b'-');
+        text[sign..sign + whole.len()].copy_from_slice(whole);
+        text[point] = b'.';
+        text[end - fraction.len()..end].copy_from_slice(fraction);
+        serializer.serialize_str(str::from_utf8(&text[..if scale == 0 { point } else { end }]).expect("it is ASCII"))
+    }
 }
 
 /// Turns the None of checked arithmetic into an error that names what was being worked out.

@@ -47,7 +47,7 @@ impl FromStr for Mineral {
 }
 
 /// An amount of each mineral, in the game's order. Its arithmetic gives None on overflow.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 pub struct Minerals(pub [Decimal; 11]);
 
 impl Minerals {
@@ -106,6 +106,12 @@ impl Minerals {
             }
             None => Ok(()),
         }
+    }
+}
+
+impl Serialize for Minerals {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.0.map(super::decimal::Digits).serialize(serializer)
     }
 }
 

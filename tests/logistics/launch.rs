@@ -95,3 +95,21 @@ fn a_number_is_read_exactly_or_refused() {
         assert_fails(decimal::parse(text), &["not a number"]);
     }
 }
+
+#[test]
+fn amounts_are_written_with_every_digit() {
+    let texts = [
+        "0",
+        "0.00",
+        "7",
+        "-12.50",
+        "0.05",
+        "-0.0000000000000000000000000001",
+        "1000",
+        "0.5",
+        "-3",
+        "79228162514264337593543950335",
+        "-7.9228162514264337593543950335",
+    ];
+    assert_eq!(serde_json::to_value(Minerals(texts.map(dec))).unwrap(), serde_json::json!(texts));
+}

@@ -47,7 +47,10 @@ fn a_year_has_365_days() {
 fn an_event_happens_at_its_time_even_within_an_increment() {
     let mut run = run(&format!("{START}[[event]]\ntime = '36h'\ndo = 'remove_colony'\ncolony = 'Earth'"));
     let mut stops = Vec::new();
-    let watch = |world: &orefield::logistics::World, _: &[_]| Ok(stops.push(world.clock().now.0 / 3_600));
+    let watch = |world: &orefield::logistics::World, _: &[_]| {
+        stops.push(world.clock().now.0 / 3_600);
+        Ok(())
+    };
     run.advance_watching(Seconds(60 * 3_600), watch).unwrap();
     assert_eq!(stops, [0, 24, 36, 48, 60]);
     assert!(matches!((run.log[1].time, &run.log[1].what), (Seconds(129_600), Happening::ColonyLost { .. })));

@@ -118,8 +118,10 @@ struct Block {
     y: Lanes,
     target_x: Lanes,
     target_y: Lanes,
-    /// The first sub-pulse in which the stride was not short of the target, or infinity.
-    ended: Lanes,
+    /// 1 while every stride has fallen short of the target, then 0.
+    flying: [i64; BLOCK],
+    /// How many strides did.
+    flown: [i64; BLOCK],
 }
 
 impl Pass<'_> {
@@ -143,34 +145,39 @@ impl Pass<'_> {
     fn block(&self, first: usize, x: &mut [f64], y: &mut [f64], endings: &mut Vec<Ending>) {
         let (packets, count) = (self.packets, x.len());
         let routes = &packets.routes[first..first + count];
+        for column in [&packets.positions.x[first..], &packets.positions.y[first..], &packets.strides[first..], x, y] {
+            fetch_ahead(column);
+        }
+        fetch_ahead(routes);
         let mut block = Block {
             x: lanes(&packets.positions.x, first, count),
             y: lanes(&packets.positions.y, first, count),
             target_x: [f64::NAN; BLOCK],
             target_y: [f64::NAN; BLOCK],
-            ended: [f64::INFINITY; BLOCK],
+            flying: [1; BLOCK],
+            flown: [0; BLOCK],
         };
         for (lane, &route) in routes.iter().enumerate() {
             Point { x: block.target_x[lane], y: block.target_y[lane] } = self.targets[route as usize].point;
         }
         let strides = lanes(&packets.strides, first, count);
         for pulse in 0..self.full_pulses {
-            block.pulse(&strides, pulse);
-            if pulse % PULSES_A_LOOK == PULSES_A_LOOK - 1 && block.ended.iter().all(|pulse| pulse.is_finite()) {
+            block.pulse(&strides);
+            if pulse % PULSES_A_LOOK == PULSES_A_LOOK - 1 && block.flying == [0; BLOCK] {
                 break;
             }
         }
         if let Some(strides) = self.last_strides {
-            block.pulse(&lanes(strides, first, count), self.full_pulses);
+            block.pulse(&lanes(strides, first, count));
         }
         x.copy_from_slice(&block.x[..count]);
         y.copy_from_slice(&block.y[..count]);
-        if block.ended.iter().fold(false, |any, &pulse| any | (pulse < f64::INFINITY)) {
+        if block.flying.iter().sum::<i64>() < BLOCK as i64 {
             for (lane, &route) in routes.iter().enumerate() {
-                if block.ended[lane] < f64::INFINITY && route != GONE {
+                if block.flying[lane] == 0 && route != GONE {
                     let (row, end) = (first + lane, self.targets[route as usize].end);
                     (x[lane], y[lane]) = (packets.positions.x[row], packets.positions.y[row]);
-                    endings.push(Ending { row, pulse: block.ended[lane] as i64, end });
+                    endings.push(Ending { row, pulse: block.flown[lane], end });
                 }
             }
         }
@@ -180,14 +187,15 @@ impl Pass<'_> {
 impl Block {
     /// Moves every lane. What a lane's position becomes after it has ended is never used.
     #[inline(always)]
-    fn pulse(&mut self, strides: &Lanes, pulse: i64) {
+    fn pulse(&mut self, strides: &Lanes) {
         for (lane, &stride) in strides.iter().enumerate() {
             let from = Point::new(self.x[lane], self.y[lane]);
             let to = Point::new(self.target_x[lane], self.target_y[lane]);
             let distance = from.distance(to);
             Point { x: self.x[lane], y: self.y[lane] } = from.toward(to, stride / distance);
-            let ends = if stride < distance { f64::INFINITY } else { pulse as f64 };
-            self.ended[lane] = if self.ended[lane] < ends { self.ended[lane] } else { ends };
+            // Counting keeps the compiler from using masked stores, which are slow on AMD processors.
+            self.flying[lane] &= i64::from(stride < distance);
+            self.flown[lane] += self.flying[lane];
         }
     }
 }
@@ -197,4 +205,17 @@ fn lanes(column: &[f64], first: usize, count: usize) -> Lanes {
     let mut lanes = [0.0; BLOCK];
     lanes[..count].copy_from_slice(&column[first..first + count]);
     lanes
+}
+
+/// Asks for the rows a few blocks on. An increment of one sub-pulse waits mostly for memory, and this was measured
+/// to save it a fifth of its time.
+#[inline(always)]
+#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
+fn fetch_ahead<T>(rows: &[T]) {
+    #[cfg(target_arch = "x86_64")]
+    for row in (4 * BLOCK..5 * BLOCK).step_by(64 / size_of::<T>()) {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        // SAFETY: every x86-64 processor has SSE, and a prefetch is a hint that may name any address.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(rows.as_ptr().wrapping_add(row).cast()) };
+    }
 }

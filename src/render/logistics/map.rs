@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use image::RgbImage;
 
 use super::labels::{self, counted};
-use super::plot::Plot;
-use crate::logistics::{Body, ColonyId, Event, Happening, PacketId, Point, Seconds, SystemId, World};
+use super::plot::{Plot, SPACE};
+use crate::logistics::{Body, BodyId, ColonyId, Event, Happening, PacketId, Point, Seconds, SystemId, World};
 use crate::render::canvas::{self, Align, Canvas};
 use crate::render::palette::{Color, DISTINCT, FAINT, INK, PAPER, blend};
 
@@ -18,7 +18,6 @@ const FOOTER: f32 = 48.0;
 const MAX_PATHS: usize = 400;
 const MAX_ORBITS: usize = 100;
 
-const SPACE: Color = [9, 11, 16];
 const STAR: Color = [255, 224, 130];
 const FLYING: Color = DISTINCT[1];
 const ARRIVED: Color = DISTINCT[2];
@@ -32,8 +31,8 @@ pub struct Map {
     packets: BTreeMap<PacketId, Path>,
     /// Whether a packet went without a path.
     crowded: bool,
-    /// Where each colony was last seen, so that a lost one can be shown.
-    colonies: BTreeMap<ColonyId, Point>,
+    /// Each colony's body and where that was last seen, so that a lost one can be shown.
+    colonies: BTreeMap<ColonyId, (BodyId, Point)>,
     /// The construction cycle at the last look. Paths bend only at a cycle or an action.
     cycle: Option<Seconds>,
 }
@@ -104,7 +103,10 @@ impl Map {
             path.color = if world.packets().is_stalled(id) { STALLED } else { FLYING };
         }
         for (&id, colony) in world.colonies().iter().filter(|(_, colony)| colony.system == self.system) {
-            self.colonies.extend(world.chart().bodies.get(&colony.body).map(|body| (id, body.position)));
+            self.colonies.extend(world.chart().bodies.get(&colony.body).map(|body| (id, (colony.body, body.position))));
+        }
+        for (body, at) in self.colonies.values_mut() {
+            *at = world.chart().bodies.get(body).map_or(*at, |body| body.position);
         }
     }
 
@@ -127,8 +129,7 @@ impl Map {
         let chart = world.chart();
         let bodies: Vec<_> = chart.bodies.values().filter(|body| body.system == self.system).collect();
         let paths = self.packets.values().flat_map(|path| &path.points);
-        let shown = paths.chain(self.colonies.values()).copied();
-        let mut shown: Vec<_> = shown.collect();
+        let mut shown: Vec<_> = paths.chain(self.colonies.values().map(|(_, at)| at)).copied().collect();
         if shown.is_empty() {
             shown.extend(bodies.iter().map(|body| body.position));
         }
@@ -163,11 +164,11 @@ impl Map {
             Some(colony) if !world.chart().bodies.contains_key(&colony.body) => (" (no body)", STALLED),
             Some(_) => ("", INK),
         };
-        for (&id, &at) in &self.colonies {
+        for (&id, &(_, at)) in &self.colonies {
             plot.canvas.disc(plot.pixel(at), 5.0, state(id).1);
             plot.reserve(at, 5.0);
         }
-        for (&id, &at) in &self.colonies {
+        for (&id, &(_, at)) in &self.colonies {
             let (remark, color) = state(id);
             plot.label(at, &(labels::colony(world, id) + remark), color);
         }

@@ -5,6 +5,7 @@ use crate::render::canvas::{self, Align, Canvas};
 use crate::render::numbers::{short, ticks};
 use crate::render::palette::{Color, FAINT};
 
+pub const SPACE: Color = [9, 11, 16];
 const TEXT: f32 = 15.0;
 /// Long lines are drawn in pieces, because a line costs the area of its box.
 const PIECE: f32 = 12.0;
@@ -78,6 +79,10 @@ impl<'a> Plot<'a> {
         let overlap = |a: &[f32; 4], b: &[f32; 4]| a[0] < b[2] && b[0] < a[2] && a[1] < b[3] && b[1] < a[3];
         let mut places = places.filter(|at| self.holds((at[0], at[1]), 0.0) && self.holds((at[2], at[3]), 0.0));
         if let Some(place) = places.find(|place| !self.taken.iter().any(|taken| overlap(place, taken))) {
+            // A dark outline keeps the text clear of the lines under it.
+            for (dx, dy) in [(-1.5, 0.0), (1.5, 0.0), (0.0, -1.0), (0.0, 1.0)] {
+                self.canvas.text(&text, (place[0] + dx, place[1] + TEXT / 2.0 + dy), TEXT, Align::Left, SPACE);
+            }
             self.canvas.text(&text, (place[0], place[1] + TEXT / 2.0), TEXT, Align::Left, color);
             self.taken.push(place);
         }

@@ -32,6 +32,7 @@ pub fn read(path: &Path) -> Result<Run> {
     let valid = bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
     let text = valid.split('\0').next().unwrap_or_default();
     ensure!(text.len() == bytes.len(), "{}: {NOT_TEXT}", Source::new(&name, text).place(text.len()));
+    ensure!(!text.trim().is_empty(), "{name} is empty; `orefield logistics example` prints a scenario");
     parse(text, &name)
 }
 
