@@ -8,15 +8,18 @@ mod model;
 use std::time::Instant;
 
 use model::packets::Direct;
+use model::waypoints::List;
 use model::worlds::{self, Dice, on_threads};
-use orefield::logistics::{AU_KM, Clock, Seconds, World};
+use orefield::logistics::waypoints::{Kind, Request, Search};
+use orefield::logistics::{AU_KM, Clock, LagrangePoint, Point, RaceId, Seconds, World};
 
 /// Each figure is the best of this many rounds, and the cases of a ratio take turns within a round.
 const ROUNDS: usize = 5;
 
 fn main() {
     let word = std::env::args().skip(1).find(|word| !word.starts_with('-')).unwrap_or_default();
-    let parts: [(&str, fn()); 2] = [("movement", movement), ("launch", launch)];
+    let parts: [(&str, fn()); 4] =
+        [("movement", movement), ("launch", launch), ("waypoints", waypoints), ("scaling", scaling)];
     for (name, part) in parts.into_iter().filter(|(name, _)| name.contains(&word)) {
         println!("\n{name}");
         part();
@@ -52,7 +55,7 @@ fn report(what: &str, slow: f64, fast: f64, target: Target) {
         Target::AtMost(most) => format!("target at most {most}: {}", verdict(ratio <= most)),
         Target::None => String::new(),
     };
-    println!("  {what:<58} {:>10.3} ms / {:>8.3} ms = {ratio:>8.2}  {target}", slow * 1e3, fast * 1e3);
+    println!("  {what:<62} {:>9.3} ms / {:>8.3} ms = {ratio:>8.2}  {target}", slow * 1e3, fast * 1e3);
 }
 
 /// Times one increment of a copy of the world.
@@ -107,4 +110,118 @@ fn launch() {
     let [one, two, tenth] = best(ROUNDS, || [step(&large, 1, cycle), step(&large, 2, cycle), step(&small, 1, cycle)]);
     report("a whole cycle of 200,000 colonies: one core / two", one, two, Target::AtLeast(1.7));
     report("a whole cycle: 200,000 colonies / 20,000", one, tenth, Target::None);
+}
+
+const WAYPOINTS: usize = 100_000;
+/// The list answers this many, since each costs it a scan. Its time is scaled up to the whole batch.
+const SAMPLE: usize = 500;
+
+/// Where the waypoints of a case lie.
+struct Layout {
+    name: &'static str,
+    systems: i64,
+    lagrange_points: usize,
+    point: fn(&mut Dice) -> Point,
+}
+
+const SPREAD: fn(&mut Dice) -> Point = |dice| dice.point(100.0 * AU_KM);
+const LAYOUTS: [Layout; 4] = [
+    Layout { name: "1,000 systems", systems: 1_000, lagrange_points: 0, point: SPREAD },
+    Layout { name: "one system", systems: 1, lagrange_points: 0, point: SPREAD },
+    Layout {
+        name: "one system, on a line",
+        systems: 1,
+        lagrange_points: 0,
+        point: |dice| Point::new(dice.point(1e13).x, 0.0),
+    },
+    Layout { name: "one system, 4 Lagrange points", systems: 1, lagrange_points: 4, point: SPREAD },
+];
+
+impl Layout {
+    /// An NPR's points of interest, half of them urgent.
+    fn request(&self, dice: &mut Dice) -> Request {
+        let kind = [Kind::Poi, Kind::UrgentPoi][dice.below(2) as usize];
+        Request { npr: true, ..Request::at(RaceId(2), dice.id(self.systems), kind, (self.point)(dice)) }
+    }
+
+    /// A world of 100,000 waypoints, and requests of which half find one.
+    fn case(&self, requests: usize) -> (World, Vec<Request>, Vec<Search>) {
+        let (dice, mut chart) = (&mut Dice::new(3), worlds::chart(self.systems));
+        for system in chart.systems.values_mut() {
+            system
+                .lagrange_points
+                .resize_with(self.lagrange_points, || LagrangePoint { position: SPREAD(dice), planet: None });
+        }
+        let mut world = World::new(chart, Clock::default()).unwrap();
+        while world.waypoints().len() < WAYPOINTS {
+            world.get_or_create((world.waypoints().len()..WAYPOINTS).map(|_| self.request(dice)).collect()).unwrap();
+        }
+        let known: Vec<_> = world.waypoints().iter().collect();
+        let requests = (0..requests).map(|_| match (dice.below(2), known[dice.below(WAYPOINTS as i64) as usize]) {
+            (0, at) => Request { npr: true, ..Request::at(at.race, at.system, at.kind, at.position) },
+            _ => self.request(dice),
+        });
+        let requests: Vec<_> = requests.collect();
+        let search =
+            |at: Request| Search { race: at.race, system: at.system, kind: at.kind, fleet: None, origin: at.position };
+        let searches = requests.iter().map(|_| search(self.request(dice))).collect();
+        (world, requests, searches)
+    }
+}
+
+fn create(world: &World, requests: &[Request], threads: usize) -> f64 {
+    let mut waypoints = world.waypoints().clone();
+    on_threads(threads, || seconds(|| waypoints.get_or_create_all(requests).unwrap()))
+}
+
+fn search(world: &World, searches: &[Search], threads: usize) -> f64 {
+    on_threads(threads, || seconds(|| world.nearest_waypoints(searches).unwrap()))
+}
+
+fn waypoints() {
+    for layout in &LAYOUTS {
+        let (world, requests, searches) = layout.case(20_000);
+        let list = List { all: world.waypoints().iter().cloned().collect(), last_id: world.waypoints().last_id().0 };
+        let (mut placed, mut found, scale) = (Vec::new(), Vec::new(), (requests.len() / SAMPLE) as f64);
+        let [slow_create, fast_create, slow_search, fast_search] = best(3, || {
+            let (mut copy, systems) = (list.clone(), &world.chart().systems);
+            let nearest = |search: &Search| list.nearest(search, &systems[&search.system], |_| false);
+            [
+                scale
+                    * seconds(|| {
+                        placed = requests[..SAMPLE].iter().map(|request| copy.get_or_create(request)).collect()
+                    }),
+                create(&world, &requests, 1),
+                scale * seconds(|| found = searches[..SAMPLE].iter().map(nearest).collect()),
+                search(&world, &searches, 1),
+            ]
+        });
+        assert!(
+            world.waypoints().clone().get_or_create_all(&requests).unwrap().starts_with(&placed),
+            "the results differ"
+        );
+        assert!(world.nearest_waypoints(&searches).unwrap().starts_with(&found), "the results differ");
+        report(
+            &format!("get-or-create, {}: list / ours", layout.name),
+            slow_create,
+            fast_create,
+            Target::AtLeast(100.0),
+        );
+        report(&format!("nearest, {}: list / ours", layout.name), slow_search, fast_search, Target::AtLeast(100.0));
+    }
+}
+
+fn scaling() {
+    for layout in &LAYOUTS[..2] {
+        let (world, requests, searches) = layout.case(200_000);
+        let creating = |count, threads| create(&world, &requests[..count], threads);
+        let searching = |count, threads| search(&world, &searches[..count], threads);
+        let works: [(&str, &dyn Fn(usize, usize) -> f64); 2] = [("get-or-create", &creating), ("nearest", &searching)];
+        for (name, work) in works {
+            let [one, two, tenth] = best(ROUNDS, || [work(200_000, 1), work(200_000, 2), work(20_000, 1)]);
+            let target = if layout.systems > 1 { Target::AtLeast(1.6) } else { Target::None };
+            report(&format!("{name}, {}: one core / two", layout.name), one, two, target);
+            report(&format!("{name}, {}: 200,000 requests / 20,000", layout.name), one, tenth, Target::AtMost(13.0));
+        }
+    }
 }

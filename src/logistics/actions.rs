@@ -4,7 +4,10 @@ use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 
 use super::ids::{find, find_mut};
-use super::{BodyId, Colony, ColonyId, Event, Happening, LossCause, Mineral, Motion, Point, RaceId, SystemId, World};
+use super::waypoints::WaypointAction;
+use super::{
+    BodyId, Colony, ColonyId, Event, Happening, LossCause, Mineral, Motion, Point, RaceId, Removal, SystemId, World,
+};
 use crate::Result;
 
 /// A change to a [`World`]. None of them rewrites a packet in flight.
@@ -33,12 +36,21 @@ pub enum Action {
     RemoveBody { body: BodyId },
     /// Removes a system with everything in it, and the packets launched there.
     RemoveSystem { system: SystemId },
+    /// Anything to do with waypoints and fleets.
+    #[serde(untagged)]
+    Waypoints(WaypointAction),
 }
 
 impl World {
     /// Carries out an action. The first event is the action itself.
     pub fn apply(&mut self, action: &Action) -> Result<Vec<Event>> {
-        let mut happened = vec![Happening::Acted { action: Box::new(action.clone()) }];
+        self.journal = Some(vec![Happening::Acted { action: Box::new(action.clone()) }]);
+        let done = self.carry_out(action);
+        let happened = self.journal.take().into_iter().flatten();
+        done.map(|()| happened.map(|what| self.event(what)).collect())
+    }
+
+    fn carry_out(&mut self, action: &Action) -> Result<()> {
         match *action {
             Action::SetDestination { colony, destination } => {
                 let destination = destination.filter(|id| self.colonies.contains_key(id));
@@ -63,7 +75,7 @@ impl World {
             Action::RemoveColony { colony } => {
                 let stock = self.colony(colony)?.books.stock;
                 self.totals.lose(&stock)?;
-                happened.extend(self.drop_colony(colony));
+                self.drop_colony(colony);
             }
             Action::MoveBody { body, to } => {
                 to.check()?;
@@ -71,12 +83,13 @@ impl World {
                 (body.position, body.motion) = (to, Motion::Still);
             }
             Action::RemoveBody { body } => {
-                find(&self.chart.bodies, body)?;
+                self.former_bodies.insert(body, find(&self.chart.bodies, body)?.name.clone());
                 self.chart.bodies.remove(&body);
             }
-            Action::RemoveSystem { system } => happened.extend(self.remove_system(system)?),
+            Action::RemoveSystem { system } => self.remove_system(system)?,
+            Action::Waypoints(ref action) => self.apply_to_waypoints(action)?,
         }
-        Ok(happened.into_iter().map(|what| self.event(what)).collect())
+        Ok(())
     }
 
     /// Changes a colony, provided that the result is valid.
@@ -86,13 +99,14 @@ impl World {
         self.put_colony(id, colony)
     }
 
-    fn drop_colony(&mut self, id: ColonyId) -> Option<Happening> {
-        let colony = self.colonies.remove(&id)?;
-        self.former_colonies.insert(id, colony.name);
-        Some(Happening::ColonyLost { colony: id, stock: colony.books.stock })
+    fn drop_colony(&mut self, id: ColonyId) {
+        if let Some(colony) = self.colonies.remove(&id) {
+            self.former_colonies.insert(id, colony.name);
+            self.record(Happening::ColonyLost { colony: id, stock: colony.books.stock });
+        }
     }
 
-    fn remove_system(&mut self, system: SystemId) -> Result<Vec<Happening>> {
+    fn remove_system(&mut self, system: SystemId) -> Result<()> {
         find(&self.chart.systems, system)?;
         let packets: Vec<_> = self.packets.iter().filter(|packet| packet.system == system).collect();
         let colonies: Vec<_> = self.colonies.iter().filter(|(_, at)| at.system == system).map(|(&id, _)| id).collect();
@@ -104,9 +118,16 @@ impl World {
         self.packets.remove_system(system);
         self.chart.systems.remove(&system);
         self.chart.stars.retain(|_, star| star.system != system);
-        self.chart.bodies.retain(|_, body| body.system != system);
-        let mut happened: Vec<_> = packets.iter().map(|packet| packet.lost(LossCause::SystemRemoved)).collect();
-        happened.extend(colonies.into_iter().filter_map(|id| self.drop_colony(id)));
-        Ok(happened)
+        self.chart.jump_points.retain(|_, point| point.system != system);
+        let bodies = self.chart.bodies.extract_if(.., |_, body| body.system == system);
+        self.former_bodies.extend(bodies.map(|(id, body)| (id, body.name)));
+        self.fleets.retain(|_, fleet| fleet.system != system);
+        self.salvos.retain(|_, salvo| salvo.system != system);
+        packets.iter().for_each(|packet| self.record(packet.lost(LossCause::SystemRemoved)));
+        colonies.into_iter().for_each(|id| self.drop_colony(id));
+        for waypoint in self.waypoints.remove_where(|waypoint| waypoint.system == system) {
+            self.record(waypoint.removed(Removal::SystemRemoved));
+        }
+        Ok(())
     }
 }

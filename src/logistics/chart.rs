@@ -1,11 +1,12 @@
 //! The races, and the star systems with what is in them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rust_decimal::Decimal;
+use serde::{Deserialize, Serialize};
 
 use super::ids::find;
-use super::{BodyId, Minerals, Motion, Orbit, Point, RaceId, StarId, SystemId};
+use super::{BodyId, JumpPoint, JumpPointId, LagrangePoint, Minerals, Motion, Orbit, Point, RaceId, StarId, SystemId};
 use crate::Result;
 
 /// Plain data, checked when a [`World`](super::World) is made of it.
@@ -19,6 +20,8 @@ pub struct Chart {
     pub stars: BTreeMap<StarId, Star>,
     /// The bodies.
     pub bodies: BTreeMap<BodyId, Body>,
+    /// The jump points.
+    pub jump_points: BTreeMap<JumpPointId, JumpPoint>,
 }
 
 /// A player race or a non-player race (NPR).
@@ -30,6 +33,35 @@ pub struct Race {
     pub npr: bool,
     /// Its wealth, which buying and taxing civilian output change.
     pub wealth: Decimal,
+    /// Whether its map's Waypoints box is unticked.
+    pub hides_waypoints: bool,
+    /// What it knows and thinks of the rest.
+    pub knowledge: Knowledge,
+}
+
+/// A race's own view of things.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Knowledge {
+    /// The races that it is hostile to.
+    pub hostile_to: BTreeSet<RaceId>,
+    /// The bodies near which an NPR passes over most sightings.
+    pub banned_bodies: BTreeSet<BodyId>,
+    /// Its own names for bodies.
+    pub body_names: BTreeMap<BodyId, String>,
+    /// What each system is worth to it: 0 if not listed.
+    pub system_values: BTreeMap<SystemId, i64>,
+    /// Its survey records of jump points.
+    pub jump_points: BTreeMap<JumpPointId, Survey>,
+}
+
+/// A race's record of a jump point.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Survey {
+    /// Whether it has found it.
+    pub charted: bool,
+    /// Whether it has been through.
+    pub explored: bool,
 }
 
 /// A star system.
@@ -37,12 +69,16 @@ pub struct Race {
 pub struct System {
     /// Its name.
     pub name: String,
+    /// Its Lagrange points.
+    pub lagrange_points: Vec<LagrangePoint>,
+    /// Its gravitational survey locations, numbered from 1.
+    pub survey_locations: Vec<Point>,
 }
 
 impl System {
     /// An empty system.
     pub fn named(name: impl Into<String>) -> Self {
-        Self { name: name.into() }
+        Self { name: name.into(), ..Self::default() }
     }
 }
 
@@ -53,6 +89,8 @@ pub struct Star {
     pub system: SystemId,
     /// Where it is: the origin for a primary.
     pub position: Point,
+    /// How far a companion gets from the primary.
+    pub apoapsis_au: f64,
 }
 
 /// The game's `BodyClass`.
@@ -108,6 +146,17 @@ impl Chart {
         self.bodies.get(&body).map_or(Point::ORIGIN, |body| body.position)
     }
 
+    /// A body's name as a race knows it.
+    pub fn body_name(&self, race: RaceId, body: BodyId) -> Option<&str> {
+        let common = &self.bodies.get(&body)?.name;
+        Some(self.races.get(&race).and_then(|race| race.knowledge.body_names.get(&body)).unwrap_or(common))
+    }
+
+    /// A star, unless it is its system's primary.
+    pub fn companion(&self, star: StarId) -> Option<&Star> {
+        self.stars.get(&star).filter(|star| star.position != Point::ORIGIN)
+    }
+
     pub(crate) fn is_npr(&self, race: RaceId) -> bool {
         self.races.get(&race).is_some_and(|race| race.npr)
     }
@@ -119,6 +168,14 @@ impl Chart {
     }
 
     pub(crate) fn check(&self) -> Result<()> {
+        for system in self.systems.values() {
+            let lagrange = system.lagrange_points.iter().map(|point| &point.position);
+            let checked = lagrange.chain(&system.survey_locations).try_for_each(|point| point.check());
+            checked.map_err(|error| error.within(format!("system {:?}", system.name)))?;
+        }
+        for (id, jump) in &self.jump_points {
+            self.check_place(jump.system, jump.position).map_err(|error| error.within(format!("jump point {id}")))?;
+        }
         for (id, star) in &self.stars {
             self.check_place(star.system, star.position).map_err(|error| error.within(format!("star {id}")))?;
         }

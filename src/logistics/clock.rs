@@ -104,6 +104,13 @@ impl Clock {
         time - self.last_cycle > self.cycle_period
     }
 
+    /// The first construction cycle that is both still to come and strictly after `time`, if all increments are alike.
+    pub fn first_cycle_after(&self, time: Seconds, increment: Seconds) -> Seconds {
+        let steps_past = |span: Seconds, step: i64| Seconds((span.0.max(0) / step + 1) * step);
+        let next = self.now + steps_past(self.last_cycle + self.cycle_period - self.now, increment.0);
+        if next > time { next } else { next + steps_past(time - next, steps_past(self.cycle_period, increment.0).0) }
+    }
+
     pub(crate) fn check(&self) -> Result<()> {
         self.now.check("the game time")?;
         self.last_cycle.check("the time of the last construction cycle")?;

@@ -31,6 +31,10 @@ pub struct Colony {
     pub use_before_launch: Minerals,
     /// Tons a year that shipyards, refineries and supply production take, after the launch.
     pub use_after_launch: Minerals,
+    /// Whether fleets can transfer fuel there.
+    pub refuels: bool,
+    /// Whether it has surface-to-orbit weapons.
+    pub sto: bool,
 }
 
 /// What a colony holds, and its records of mass-driver traffic.

@@ -3,7 +3,9 @@
 use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 
-use super::{Action, ColonyId, Minerals, PacketId, Point, RaceId, Seconds, SystemId, Tons};
+use super::{
+    Action, ColonyId, FleetId, Minerals, PacketId, Point, RaceId, SalvoId, Seconds, SystemId, Tons, WaypointId,
+};
 
 /// A line of the event log.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -47,6 +49,24 @@ pub enum Happening {
     Purchased { race: RaceId, colony: ColonyId, wealth: Decimal },
     /// A race taxed civilian mining.
     Taxed { race: RaceId, colony: ColonyId, wealth: Decimal },
+    /// A request made a waypoint, perhaps in place of its fleet's earlier one.
+    WaypointCreated { waypoint: WaypointId, name: String, race: RaceId, system: SystemId, replaced: Option<WaypointId> },
+    /// A request found a waypoint, and refreshed its creation time.
+    WaypointReused { waypoint: WaypointId, name: String, race: RaceId, system: SystemId },
+    /// A waypoint left the list.
+    WaypointRemoved { waypoint: WaypointId, name: String, race: RaceId, system: SystemId, at: Point, cause: Removal },
+    /// A fleet was given an order for a waypoint.
+    Ordered { fleet: FleetId, name: String, waypoint: WaypointId, destination: String },
+    /// A fleet completed an order.
+    FleetArrived { fleet: FleetId, name: String, destination: String, at: Point },
+    /// A fleet went through a jump point, or from one Lagrange point to another.
+    FleetJumped { fleet: FleetId, name: String, system: SystemId, at: Point, to_system: SystemId, to: Point },
+    /// A fleet's destination was gone or at (0, 0), so its whole queue was cleared.
+    OrdersLost { fleet: FleetId, name: String, orders: usize, at: Point },
+    /// A fleet's fire control found its waypoint gone.
+    TargetingProblem { fleet: FleetId, name: String },
+    /// A salvo reached where its waypoint is, or was.
+    SalvoArrived { salvo: SalvoId, waypoint: WaypointId, at: Point },
     /// The caller did something.
     Acted { action: Box<Action> },
 }
@@ -58,5 +78,19 @@ pub enum LossCause {
     /// Its destination is no longer a colony.
     DestinationRemoved,
     /// The system that it was launched in was removed.
+    SystemRemoved,
+}
+
+/// Why a waypoint was removed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Removal {
+    /// A player deleted it.
+    Deleted,
+    /// A fleet or a salvo reached it, and the increment ended.
+    Reached,
+    /// It passed its age limit.
+    Expired,
+    /// Its system was removed.
     SystemRemoved,
 }

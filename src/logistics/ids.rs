@@ -55,6 +55,10 @@ ids! {
     BodyId "body",
     ColonyId "colony",
     PacketId "packet",
+    JumpPointId "jump point",
+    FleetId "fleet",
+    WaypointId "waypoint",
+    SalvoId "salvo",
 }
 
 pub(crate) fn find<I: Id, T>(table: &BTreeMap<I, T>, id: I) -> Result<&T> {

@@ -1,7 +1,7 @@
-//! Mass-driver packets and the star systems that they cross, by the rules of Aurora 4X.
+//! Mass-driver packets, waypoints and the star systems that they share, by the rules of Aurora 4X.
 //!
-//! A [`World`] holds a [`Chart`] of systems and bodies, its colonies and its packets. [`World::step`] runs one
-//! increment and [`World::apply`] one [`Action`]; each returns its [`Event`]s, or fails and changes nothing. A
+//! A [`World`] holds a [`Chart`] of systems and bodies, with its colonies, packets, fleets and waypoints.
+//! [`World::step`] runs one increment and [`World::apply`] one [`Action`]; each returns its [`Event`]s, or fails and changes nothing. A
 //! [`Run`] adds timed actions and a log. Results are the same on any number of threads.
 //!
 //! ```
@@ -20,24 +20,30 @@ mod clock;
 mod colony;
 pub mod decimal;
 mod events;
+mod fleets;
+pub mod forecast;
 mod geometry;
 mod ids;
 mod minerals;
 mod orbits;
 pub mod packets;
+mod routes;
 mod run;
 mod step;
+pub mod waypoints;
 mod world;
 
 pub use actions::Action;
-pub use chart::{Body, BodyClass, Chart, Deposits, Race, Star, System};
+pub use chart::{Body, BodyClass, Chart, Deposits, Knowledge, Race, Star, Survey, System};
 pub use clock::{Clock, Pulses, Seconds};
 pub use colony::{Books, Colony, Mining};
-pub use events::{Event, Happening, LossCause};
+pub use events::{Event, Happening, LossCause, Removal};
+pub use fleets::{Destination, Fleet, MoveAction, Order};
 pub use geometry::{AU_KM, Point};
 pub use ids::*;
 pub use minerals::{Mineral, Minerals, Tons};
 pub use orbits::{Motion, Orbit};
+pub use routes::{JumpPoint, LagrangePoint};
 pub use run::{Run, Timed};
 pub use rust_decimal::Decimal;
 pub use world::{Totals, World};

@@ -135,7 +135,7 @@ impl Chart {
         ensure!(around_body || body.class != BodyClass::MOON, "a moon must orbit another body");
         ensure!(offset != 0.0 || !matches!(body.motion, Motion::Trojan(..)), "a trojan's angle must not be 0");
         let (km, e) = body.shape();
-        ensure!(km == 0.0 || (1e-6..=1e14).contains(&km), "its orbit is {km:?} km, but must be from 0 to 1e14");
+        ensure!(km == 0.0 || (1e-6..=1e13).contains(&km), "its orbit is {km:?} km, but must be from 0 to 1e13");
         ensure!((0.0..1.0).contains(&e), "its eccentricity is {e}, but must be at least 0 and below 1");
         for angle in [bearing, direction, offset] {
             ensure!(angle.abs() <= 1e9, "an angle of its orbit is {angle:?}, but must be finite and within ±1e9");

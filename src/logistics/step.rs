@@ -19,12 +19,21 @@ impl World {
         let production = elapsed.map(|elapsed| Production::work_out(self, &deliveries, elapsed)).transpose()?;
 
         let mut events = deliveries.commit(self);
+        let mut moves = self.move_fleets(pulses);
+        if !moves.is_empty() {
+            // Within a sub-pulse, fleets and salvos move before packets.
+            moves.append(&mut events);
+            moves.sort_by_key(|event| event.time);
+            events = moves;
+        }
         self.packets.land(flight);
         self.clock.now = end;
+        self.purge_waypoints(&mut events);
         if let Some((elapsed, production)) = elapsed.zip(production) {
             self.clock.last_cycle = end;
             self.chart.move_bodies(elapsed);
             production.commit(self, &mut events);
+            self.age_waypoints(&mut events);
         }
         Ok(events)
     }

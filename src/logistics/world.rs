@@ -5,11 +5,15 @@ use std::collections::BTreeMap;
 use super::decimal::OrOverflow;
 use super::ids::find;
 use super::packets::{Packet, Packets};
-use super::{Chart, Clock, Colony, ColonyId, Event, Happening, Minerals, PacketId, RaceId, SystemId};
+use super::waypoints::{Salvo, Waypoints};
+use super::{
+    BodyId, Chart, Clock, Colony, ColonyId, Event, Fleet, FleetId, Happening, Minerals, PacketId, RaceId, SalvoId,
+    SystemId,
+};
 use crate::Result;
 use crate::error::ensure;
 
-/// Star systems with their colonies and packets. A method that fails changes nothing.
+/// Star systems with their colonies, packets, fleets and waypoints. A method that fails changes nothing.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct World {
     pub(crate) chart: Chart,
@@ -19,6 +23,13 @@ pub struct World {
     pub(crate) former_colonies: BTreeMap<ColonyId, String>,
     pub(crate) packets: Packets,
     pub(crate) totals: Totals,
+    pub(crate) former_bodies: BTreeMap<BodyId, String>,
+    pub(crate) waypoints: Waypoints,
+    pub(crate) fleets: BTreeMap<FleetId, Fleet>,
+    pub(crate) salvos: BTreeMap<SalvoId, Salvo>,
+    pub(crate) last_salvo: SalvoId,
+    /// What has happened during the action being applied. None at all other times.
+    pub(crate) journal: Option<Vec<Happening>>,
 }
 
 /// Where minerals have come from and gone, apart from stockpiles and packets.
@@ -145,6 +156,17 @@ impl World {
     /// The packets that a race sees on its map of a system: those that it launched there.
     pub fn visible_packets(&self, race: RaceId, system: SystemId) -> impl Iterator<Item = Packet> {
         self.packets.iter().filter(move |packet| (packet.race, packet.system) == (race, system))
+    }
+
+    /// A body's name, even after its removal.
+    pub fn body_name(&self, id: BodyId) -> Option<&str> {
+        self.chart.bodies.get(&id).map(|body| &body.name).or(self.former_bodies.get(&id)).map(String::as_str)
+    }
+
+    pub(crate) fn record(&mut self, what: Happening) {
+        if let Some(journal) = &mut self.journal {
+            journal.push(what);
+        }
     }
 
     pub(crate) fn event(&self, what: Happening) -> Event {

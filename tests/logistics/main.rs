@@ -1,13 +1,18 @@
-//! Tests of packets, their formats and their commands.
+//! Tests of packets and waypoints, their formats and their commands.
 
 mod command;
+mod fleets;
+mod forecast;
 mod launch;
 mod model;
 mod movement;
+mod npr;
 mod production;
 mod properties;
 mod scenarios;
 mod store;
+mod waypoint_properties;
+mod waypoints;
 
 use orefield::formats::logistics::scenario;
 use orefield::logistics::{Decimal, Run};

@@ -90,3 +90,22 @@ fn other_databases_and_newer_or_damaged_ones_are_refused() {
     db.execute_batch("PRAGMA user_version = 99").unwrap();
     assert_fails(load(&path), &["newer Orefield"]);
 }
+
+#[test]
+fn waypoints_fleets_and_counters_come_back_at_every_increment() {
+    let folder = tempfile::tempdir().unwrap();
+    let more = "[[event]]\ntime = '3d'\ndo = 'launch_salvo'\nfleet = 'Task Force'\nwaypoint = 'Task Force Waypoint'\nspeed = 1";
+    let (path, mut straight) =
+        (folder.path().join("run.db"), run(&(include_str!("../../examples/border-patrol.toml").to_owned() + more)));
+    let mut resumed = straight.clone();
+    for _ in 0..13 {
+        straight.advance(days(1)).unwrap();
+        resumed.advance(days(1)).unwrap();
+        save(&resumed, &path).unwrap();
+        resumed = load(&path).unwrap();
+        assert_eq!(resumed, straight);
+    }
+    // The game would have dropped the fleet waypoint, and the standing order would have done nothing.
+    assert_eq!(resumed.world.fleets().values().last().unwrap().orders.len(), 2);
+    assert_eq!(resumed.world.salvos().len(), 1);
+}

@@ -1,5 +1,6 @@
 //! `orefield logistics`.
 
+mod forecast;
 mod report;
 mod run;
 
@@ -17,6 +18,8 @@ const MAX_ROWS: usize = 30;
 pub enum Command {
     /// Plays a scenario: prints what happened, and writes the event log, a map and the state
     Run(run::Args),
+    /// Tells from an Aurora save when packets arrive, what launches next, and what expires or is lost
+    Forecast(forecast::Args),
     /// Prints the built-in scenario, to copy and edit
     Example,
 }
@@ -24,6 +27,7 @@ pub enum Command {
 pub fn run(command: Command) -> anyhow::Result<Outcome> {
     match command {
         Command::Run(args) => run::run(&args),
+        Command::Forecast(args) => forecast::run(args),
         Command::Example => Ok(ui::print(scenario::EXAMPLE.trim_end()).map(|()| Outcome::Clean)?),
     }
 }

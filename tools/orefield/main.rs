@@ -3,6 +3,7 @@
 mod logistics;
 mod packets;
 mod ui;
+mod waypoints;
 
 use std::io::{self, Write};
 use std::num::NonZeroU16;
@@ -29,7 +30,10 @@ enum Command {
     /// Works out mass-driver launches
     #[command(subcommand)]
     Packets(packets::Command),
-    /// Plays scenarios of colonies and packets
+    /// Creates waypoints in batches
+    #[command(subcommand)]
+    Waypoints(waypoints::Command),
+    /// Plays scenarios of packets, fleets and waypoints, and forecasts Aurora saves
     #[command(subcommand)]
     Logistics(logistics::Command),
 }
@@ -40,6 +44,7 @@ fn run(cli: Cli) -> anyhow::Result<Outcome> {
     }
     match cli.command {
         Command::Packets(command) => packets::run(command),
+        Command::Waypoints(command) => waypoints::run(command),
         Command::Logistics(command) => logistics::run(command),
     }
 }

@@ -3,6 +3,7 @@
 use rust_decimal::Decimal;
 
 use crate::error::ensure;
+use crate::logistics::waypoints::Kind;
 use crate::logistics::{Mineral, Seconds, decimal};
 use crate::{Error, Result};
 
@@ -51,6 +52,28 @@ impl FromText for bool {
 impl FromText for Mineral {
     fn from_text(text: &str) -> Result<Self> {
         text.parse()
+    }
+}
+
+impl FromText for Kind {
+    /// Its number or its name.
+    fn from_text(text: &str) -> Result<Self> {
+        const NAMES: [&str; 11] = [
+            "normal",
+            "poi",
+            "urgent_poi",
+            "transit_poi",
+            "marked",
+            "training",
+            "rendezvous",
+            "named",
+            "temporary",
+            "deep_space",
+            "fleet",
+        ];
+        let by_label = || Self::ALL.into_iter().find(|kind| same_word(kind.label(), text));
+        let by_name = || choose(text, &Self::ALL.map(|kind| (NAMES[kind as usize], kind)));
+        i64::from_text(text).map_or_else(|_| by_label().map_or_else(by_name, Ok), Self::from_number)
     }
 }
 

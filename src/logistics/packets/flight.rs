@@ -15,6 +15,8 @@ use crate::logistics::{Point, Pulses, Seconds, World};
 /// Enough independent packets to keep the square-root unit busy.
 const BLOCK: usize = 32;
 const ROWS_A_TASK: usize = 128 * BLOCK;
+/// With more sub-pulses than this, as in a forecast, one block is work enough for a task.
+const LONG_FLIGHT: i64 = 4_096;
 /// Sub-pulses between looks at whether a whole block has ended.
 const PULSES_A_LOOK: i64 = 64;
 
@@ -81,8 +83,9 @@ impl Packets {
         }
         let pass = Pass { packets: self, targets, full_pulses: pulses.count, last_strides: last_strides.as_deref() };
         let level = Level::new();
-        let tasks = positions.x.par_chunks_mut(ROWS_A_TASK).zip(positions.y.par_chunks_mut(ROWS_A_TASK)).enumerate();
-        let endings = tasks.map(|(task, (x, y))| dispatch!(level, _ => pass.rows(task * ROWS_A_TASK, x, y)));
+        let rows = if pulses.count > LONG_FLIGHT { BLOCK } else { ROWS_A_TASK };
+        let tasks = positions.x.par_chunks_mut(rows).zip(positions.y.par_chunks_mut(rows)).enumerate();
+        let endings = tasks.map(|(task, (x, y))| dispatch!(level, _ => pass.rows(task * rows, x, y)));
         let endings = endings.with_max_len(4).collect::<Vec<_>>().concat();
         Ok(Flight { positions, endings })
     }

@@ -174,6 +174,12 @@ impl Packets {
         }
     }
 
+    /// The packets that a flight brings to their destinations, each with its sub-pulse.
+    pub(crate) fn arrivals(&self, flight: &Flight) -> impl Iterator<Item = (PacketId, i64)> {
+        let arrivals = flight.endings.iter().filter(|ending| ending.end == End::Arrived);
+        arrivals.map(|ending| (self.records[ending.row].id, ending.pulse))
+    }
+
     /// Takes on the outcome of a flight.
     pub(crate) fn land(&mut self, flight: Flight) {
         let before = std::mem::replace(&mut self.positions, flight.positions);

@@ -3,8 +3,10 @@
 use rust_decimal::{Decimal, RoundingStrategy};
 
 use crate::logistics::packets::Packet;
+use crate::logistics::waypoints::Cluster;
 use crate::logistics::{ColonyId, Seconds, World, decimal};
 use crate::render::numbers::grouped;
+use crate::render::palette::Color;
 
 /// A number with thousands separators and up to `places` decimals. A half rounds away from zero, as in .NET's formats.
 pub fn rounded(value: Decimal, places: u32) -> String {
@@ -57,4 +59,33 @@ pub fn packet(world: &World, packet: &Packet, with_contents: bool) -> String {
         label.extend(packet.contents.present().map(|(kind, tons)| format!("  {} {}", kind.name(), rounded(tons, 0))));
     }
     label
+}
+
+/// The colour of waypoints.
+pub const VIOLET: Color = [200, 130, 255];
+
+/// A waypoint as the tactical map draws it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct WaypointLabel {
+    /// Its display name, without its body.
+    pub text: String,
+    /// Whether it fills the cluster's marker, a dot 8 pixels across.
+    pub dot: bool,
+    /// The pixels from the marker's centre to the start of the text, right and down.
+    pub offset: (i32, i32),
+}
+
+/// The labels of a cluster's waypoints from label slot `first` on, and the slot that its fleets then start at.
+///
+/// A waypoint takes up its slot even when its race has hidden waypoints.
+pub fn waypoint_labels(world: &World, cluster: &Cluster, first: i32) -> (Vec<WaypointLabel>, i32) {
+    let waypoints =
+        (first..).zip(&cluster.waypoints).filter_map(|(slot, &id)| Some((slot, world.waypoints().get(id)?)));
+    let shown = waypoints.filter(|(_, at)| !world.chart().races.get(&at.race).is_some_and(|race| race.hides_waypoints));
+    let labels = shown.map(|(slot, at)| WaypointLabel {
+        text: at.display_name(),
+        dot: slot == 0,
+        offset: (4 + 5, -4 - 3 - 15 * slot),
+    });
+    (labels.collect(), first + cluster.waypoints.len() as i32)
 }

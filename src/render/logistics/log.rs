@@ -3,7 +3,8 @@
 use serde::Serialize;
 
 use super::labels::{self, rounded};
-use crate::logistics::{Action, BodyId, Event, Happening, LossCause, RaceId, World};
+use crate::logistics::waypoints::{WaypointAction, Which};
+use crate::logistics::{Action, BodyId, Event, FleetId, Happening, LossCause, RaceId, Removal, World};
 
 /// An event with its sentence: a line of the event log.
 #[derive(Serialize)]
@@ -57,6 +58,29 @@ pub fn message(world: &World, what: &Happening) -> String {
         Happening::Taxed { race, colony, wealth } => {
             format!("{} took {} in tax at {}", race_name(world, race), rounded(wealth, 2), name(colony))
         }
+        Happening::WaypointCreated { ref name, race, replaced, .. } => {
+            let replacing = replaced.map_or(String::new(), |id| format!(" in place of waypoint {id}"));
+            format!("{} placed {name}{replacing}", race_name(world, race))
+        }
+        Happening::WaypointReused { ref name, race, .. } => format!("{} refreshed {name}", race_name(world, race)),
+        Happening::WaypointRemoved { ref name, cause, .. } => match cause {
+            Removal::Deleted => format!("{name} was deleted"),
+            Removal::Reached => format!("{name} was used up"),
+            Removal::Expired => format!("{name} expired"),
+            Removal::SystemRemoved => format!("{name} went with its system"),
+        },
+        Happening::Ordered { ref name, ref destination, .. } => format!("{name} was ordered to {destination}"),
+        Happening::FleetArrived { ref name, ref destination, .. } => format!("{name} reached {destination}"),
+        Happening::FleetJumped { ref name, system, to_system, .. } => match world.chart().systems.get(&to_system) {
+            _ if system == to_system => format!("{name} made a Lagrange jump"),
+            Some(to) => format!("{name} jumped to {}", to.name),
+            None => format!("{name} jumped to system {to_system}"),
+        },
+        Happening::OrdersLost { ref name, .. } => {
+            format!("Destination of {name} cannot be found. Please issue new orders")
+        }
+        Happening::TargetingProblem { ref name, .. } => format!("{name} cannot locate its designated waypoint target"),
+        Happening::SalvoArrived { salvo, waypoint, .. } => format!("Salvo {salvo} reached waypoint {waypoint}"),
         Happening::Acted { ref action } => deed(world, action),
     }
 }
@@ -80,8 +104,41 @@ fn deed(world: &World, action: &Action) -> String {
         Action::MoveColony { colony, body } => format!("{} moved to {}", name(colony), body_name(world, body)),
         Action::RemoveColony { colony } => format!("{} was removed", name(colony)),
         Action::MoveBody { body, to } => format!("{} was put at ({}, {})", body_name(world, body), to.x, to.y),
-        Action::RemoveBody { body } => format!("Body {body} was removed"),
+        Action::RemoveBody { body } => format!("The body {} was removed", body_name(world, body)),
         Action::RemoveSystem { system } => format!("System {system} was removed"),
+        Action::Waypoints(ref action) => waypoint_deed(world, action),
+    }
+}
+
+fn waypoint_deed(world: &World, action: &WaypointAction) -> String {
+    use WaypointAction as Do;
+    let fleet = |id: &FleetId| world.fleet(*id).map_or_else(|_| format!("fleet {id}"), |fleet| fleet.name.clone());
+    let fleets = |ids: &[FleetId]| ids.iter().map(fleet).collect::<Vec<_>>().join(", ");
+    let race = |id: &RaceId| race_name(world, *id);
+    let which = |which: &Which| match which {
+        Which::Id(id) => format!("waypoint {id}"),
+        Which::Named { name, .. } => name.clone(),
+    };
+    match action {
+        Do::CreateWaypoint { race: id, r#type, .. } => {
+            format!("{} asked for a waypoint of type {}", race(id), r#type.label())
+        }
+        Do::MoveWaypoint { waypoint, .. } => format!("{} was moved", which(waypoint)),
+        Do::DeleteWaypoint { waypoint } => format!("{} is to be deleted", which(waypoint)),
+        Do::DeleteAllWaypoints { race: id, .. } => format!("{} cleared a system of its waypoints", race(id)),
+        Do::CreateFleetWaypoint { fleet: id, .. } => format!("{} asked for its fleet waypoint", fleet(id)),
+        Do::Order { fleet: id, waypoint, .. } => format!("{} is to go to {}", fleet(id), which(waypoint)),
+        Do::StandingOrder { fleet: id, .. } => format!("{} checked its standing order", fleet(id)),
+        Do::RelocateFleet { fleet: id, waypoint, .. } => format!("{} was put at {}", fleet(id), which(waypoint)),
+        Do::Contact(contact) => format!("{} made a contact", race(&contact.observer)),
+        Do::Explosion { .. } => "An explosion was seen".into(),
+        Do::LostTrack(track) => format!("{} lost track of a ship", race(&track.observer)),
+        Do::MarkPlanets { race: id, .. } => format!("{} looked for planets to visit", race(id)),
+        Do::Patrol { fleets: ids, .. } => format!("A patrol was planned for {}", fleets(ids)),
+        Do::SendScouts { fleets: ids } => format!("Scouting was planned for {}", fleets(ids)),
+        Do::Avoid { fleet: id, .. } => format!("{} checked its path for hostile weapons", fleet(id)),
+        Do::Retreat { fleets: ids, .. } => format!("A retreat was planned for {}", fleets(ids)),
+        Do::LaunchSalvo { fleet: id, waypoint, .. } => format!("{} fired at {}", fleet(id), which(waypoint)),
     }
 }
 
@@ -91,5 +148,5 @@ pub fn race_name(world: &World, id: RaceId) -> String {
 }
 
 fn body_name(world: &World, id: BodyId) -> String {
-    world.chart().bodies.get(&id).map_or_else(|| format!("body {id}"), |body| body.name.clone())
+    world.body_name(id).map_or_else(|| format!("body {id}"), str::to_owned)
 }

@@ -1,4 +1,4 @@
-//! A picture of one system, with the paths that its packets took.
+//! A picture of one system, with the paths that its packets and fleets took.
 
 use std::collections::BTreeMap;
 
@@ -6,7 +6,9 @@ use image::RgbImage;
 
 use super::labels::{self, counted};
 use super::plot::{Plot, SPACE};
-use crate::logistics::{Body, BodyId, ColonyId, Event, Happening, PacketId, Point, Seconds, SystemId, World};
+use super::traffic::{self, Traffic};
+use crate::logistics::waypoints::WaypointAction;
+use crate::logistics::{Action, Body, BodyId, ColonyId, Event, Happening, PacketId, Point, Seconds, SystemId, World};
 use crate::render::canvas::{self, Align, Canvas};
 use crate::render::palette::{Color, DISTINCT, FAINT, INK, PAPER, blend};
 
@@ -35,6 +37,7 @@ pub struct Map {
     colonies: BTreeMap<ColonyId, (BodyId, Point)>,
     /// The construction cycle at the last look. Paths bend only at a cycle or an action.
     cycle: Option<Seconds>,
+    traffic: Traffic,
 }
 
 struct Path {
@@ -46,11 +49,19 @@ impl Map {
     /// Starts watching a system.
     pub fn new(world: &World, system: SystemId) -> Self {
         let name = world.chart().systems.get(&system).map(|system| system.name.clone()).unwrap_or_default();
-        let mut map =
-            Self { system, name, packets: BTreeMap::new(), crowded: false, colonies: BTreeMap::new(), cycle: None };
+        let mut map = Self {
+            system,
+            name,
+            packets: BTreeMap::new(),
+            crowded: false,
+            colonies: BTreeMap::new(),
+            cycle: None,
+            traffic: Traffic::new(system),
+        };
         for packet in world.packets().iter().filter(|packet| packet.system == system) {
             map.begin(packet.id, packet.position);
         }
+        map.look(world);
         map
     }
 
@@ -58,7 +69,8 @@ impl Map {
     pub fn busiest_system(world: &World) -> Option<SystemId> {
         let mut counts: BTreeMap<_, usize> = world.chart().systems.keys().map(|&id| (id, 0)).collect();
         let colonies = world.colonies().values().map(|colony| colony.system);
-        for system in colonies.chain(world.packets().iter().map(|packet| packet.system)) {
+        let others = world.fleets().values().map(|at| at.system).chain(world.waypoints().iter().map(|at| at.system));
+        for system in colonies.chain(others).chain(world.packets().iter().map(|packet| packet.system)) {
             *counts.entry(system).or_default() += 1;
         }
         counts.into_iter().rev().max_by_key(|&(_, count)| count).map(|(id, _)| id)
@@ -76,11 +88,17 @@ impl Map {
     pub fn watch(&mut self, world: &World, events: &[Event]) {
         let mut bends = self.cycle.replace(world.clock().last_cycle) != self.cycle;
         for event in events {
+            self.traffic.watch(event);
             match event.what {
                 Happening::Launched { packet, system, at, .. } if system == self.system => self.begin(packet, at),
                 Happening::Arrived { packet, at, .. } => self.end(packet, at, ARRIVED),
                 Happening::Lost { packet, at, .. } => self.end(packet, at, LOST),
-                Happening::Acted { .. } => bends = true,
+                Happening::Acted { ref action } => {
+                    bends = true;
+                    if let Action::Waypoints(WaypointAction::RelocateFleet { fleet, .. }) = **action {
+                        self.traffic.start(fleet, None);
+                    }
+                }
                 _ => {}
             }
         }
@@ -97,6 +115,7 @@ impl Map {
     }
 
     fn look(&mut self, world: &World) {
+        self.traffic.look(world);
         for (&id, path) in self.packets.iter_mut().filter(|(_, path)| [FLYING, STALLED].contains(&path.color)) {
             let position = world.packets().get(id).map(|packet| packet.position);
             path.points.extend(position.filter(|position| path.points.last() != Some(position)));
@@ -117,11 +136,12 @@ impl Map {
         canvas.text(title, (MARGIN, 24.0), 24.0, Align::Left, INK);
         let paths = counted(self.packets.len(), "packet");
         let first = if self.crowded { "the first " } else { "" };
-        let about = format!("{} at {}, with the paths of {first}{paths}", self.name, labels::moment(world.clock().now));
+        let paths = if self.packets.is_empty() { String::new() } else { format!(", with the paths of {first}{paths}") };
+        let about = format!("{} at {}{paths}", self.name, labels::moment(world.clock().now));
         canvas.text(&about, (MARGIN, 52.0), 16.0, Align::Left, FAINT);
         canvas.rect((MARGIN, HEADER), (SIDE, SIDE), SPACE);
         canvas.clipped((MARGIN, HEADER), (SIDE, SIDE), |canvas| self.draw_space(canvas, world));
-        legend(&mut canvas);
+        legend(&mut canvas, !self.packets.is_empty(), !self.traffic.points(world).is_empty());
         canvas.into_image()
     }
 
@@ -130,6 +150,7 @@ impl Map {
         let bodies: Vec<_> = chart.bodies.values().filter(|body| body.system == self.system).collect();
         let paths = self.packets.values().flat_map(|path| &path.points);
         let mut shown: Vec<_> = paths.chain(self.colonies.values().map(|(_, at)| at)).copied().collect();
+        shown.extend(self.traffic.points(world));
         if shown.is_empty() {
             shown.extend(bodies.iter().map(|body| body.position));
         }
@@ -155,6 +176,7 @@ impl Map {
             let end = path.points[path.points.len() - 1];
             mark(plot.canvas, plot.pixel(end), path.color);
         }
+        self.traffic.draw(&mut plot, world);
         self.draw_names(&mut plot, world, &bodies);
     }
 
@@ -172,6 +194,7 @@ impl Map {
             let (remark, color) = state(id);
             plot.label(at, &(labels::colony(world, id) + remark), color);
         }
+        self.traffic.draw_names(plot, world);
         let settled: std::collections::BTreeSet<_> = self.colonies.keys().map(|&id| world.colony_name(id)).collect();
         for body in bodies.iter().filter(|body| !settled.contains(&Some(&body.name))) {
             plot.label(body.position, &body.name, FAINT);
@@ -189,12 +212,19 @@ fn mark(canvas: &mut Canvas, (x, y): canvas::Point, color: Color) {
     }
 }
 
-fn legend(canvas: &mut Canvas) {
-    let (mut x, y) = (MARGIN, HEADER + SIDE + FOOTER / 2.0);
-    for (color, text) in [(FLYING, "in flight"), (ARRIVED, "arrived"), (STALLED, "stalled"), (LOST, "lost")] {
-        canvas.line((x, y), (x + 26.0, y), 1.5, color);
-        mark(canvas, (x + 26.0, y), color);
-        canvas.text(text, (x + 38.0, y), 15.0, Align::Left, INK);
-        x += 64.0 + Canvas::text_width(text, 15.0);
+fn legend(canvas: &mut Canvas, packets: bool, fleets: bool) {
+    let (mut x, y) = (MARGIN + 12.0, HEADER + SIDE + FOOTER / 2.0);
+    let mut entry = |text, draw: &dyn Fn(&mut Canvas, canvas::Point)| {
+        draw(canvas, (x, y));
+        canvas.text(text, (x + 14.0, y), 15.0, Align::Left, INK);
+        x += 42.0 + Canvas::text_width(text, 15.0);
+    };
+    let paths = [(FLYING, "packet"), (ARRIVED, "arrived"), (STALLED, "stalled"), (LOST, "lost")];
+    for (color, text) in paths.into_iter().filter(|_| packets) {
+        entry(text, &|canvas, (x, y)| {
+            canvas.line((x - 12.0, y), (x + 4.0, y), 1.5, color);
+            mark(canvas, (x + 4.0, y), color);
+        });
     }
+    traffic::LEGEND.iter().filter(|_| fleets).for_each(|(mark, text)| entry(text, mark));
 }

@@ -1,7 +1,11 @@
 //! A [`Run`] in SQLite, under the game's table and column names.
 //!
+//! [`aurora`] reads the same tables from a save of the game itself.
+//!
 //! Saving is one transaction, decimals are text, and loading gives back exactly what was saved.
 
+pub mod aurora;
+mod fleets;
 mod rows;
 mod tables;
 
@@ -13,7 +17,7 @@ use rusqlite::{Connection, OpenFlags, TransactionBehavior};
 
 use crate::error::ensure;
 use crate::logistics::packets::Packet;
-use crate::logistics::{BodyId, Chart, Colony, ColonyId, Deposits, Minerals, Run, World};
+use crate::logistics::{BodyId, Chart, Colony, ColonyId, Deposits, LagrangePoint, Minerals, Run, SystemId, World};
 use crate::{Error, Result};
 use rows::{Json, Row, Tables, sql_error};
 use tables::{Game, Installation, State};
@@ -77,14 +81,26 @@ fn numbered<'a, T: Clone + 'a>(items: impl IntoIterator<Item = &'a T>) -> impl I
 }
 
 fn write(tables: Tables, run: &Run) -> Result<()> {
-    let World { chart, clock, colonies, former_colonies, packets, totals } = &run.world;
+    let World { chart, clock, colonies, former_colonies, packets, totals, waypoints, last_salvo, .. } = &run.world;
     tables.write([Game { id: GAME, name: run.title.clone(), clock: *clock }])?;
-    tables.write([State { increment: run.increment, last_packet: packets.last_id(), totals: *totals }])?;
+    let (last_packet, last_waypoint) = (packets.last_id(), waypoints.last_id());
+    tables.write([State {
+        increment: run.increment,
+        last_packet,
+        last_waypoint,
+        last_salvo: *last_salvo,
+        totals: *totals,
+    }])?;
     tables.write(pairs(&chart.races))?;
     tables.write(pairs(&chart.systems))?;
     tables.write(pairs(&chart.stars))?;
     tables.write(pairs(&chart.bodies))?;
     tables.write(chart.bodies.iter().filter_map(|(&id, body)| Some((id, *body.deposits.clone()?))))?;
+    tables.write(pairs(&chart.jump_points))?;
+    let lagrange =
+        chart.systems.iter().flat_map(|(&id, system)| system.lagrange_points.iter().map(move |&at| (id, at)));
+    tables.write((1..).zip(lagrange).map(|(id, (system, point))| (id, system, point)))?;
+    tables.write(pairs(&run.world.former_bodies))?;
     tables.write(pairs(colonies))?;
     tables.write(pairs(former_colonies))?;
     tables.write(colonies.iter().map(|(&id, colony)| (id, colony.books.changes)))?;
@@ -93,13 +109,23 @@ fn write(tables: Tables, run: &Run) -> Result<()> {
             .map(|(kind, amount)| Installation { colony, kind, amount })
     }))?;
     tables.write(packets.iter().map(|packet| (packet.clone(), packets.is_stalled(packet.id))))?;
+    fleets::write(tables, &run.world)?;
     tables.write(numbered(&run.schedule))?;
     tables.write(numbered(&run.log))
 }
 
 fn read(tables: Tables) -> Result<Run> {
     let (game, state): (Game, State) = (only(tables)?, only(tables)?);
-    let mut chart = Chart { races: map(tables)?, systems: map(tables)?, stars: map(tables)?, bodies: map(tables)? };
+    let mut chart = Chart {
+        races: map(tables)?,
+        systems: map(tables)?,
+        stars: map(tables)?,
+        bodies: map(tables)?,
+        jump_points: tables.read_if_there()?.into_iter().collect(),
+    };
+    for (_, system, point) in tables.read_if_there::<(i64, SystemId, LagrangePoint)>()? {
+        chart.systems.entry(system).and_modify(|system| system.lagrange_points.push(point));
+    }
     for (id, deposits) in tables.read::<(BodyId, Deposits)>()? {
         chart.bodies.entry(id).and_modify(|body| body.deposits = Some(Box::new(deposits)));
     }
@@ -110,7 +136,9 @@ fn read(tables: Tables) -> Result<Run> {
     }
     colonies.into_iter().try_for_each(|(id, colony)| world.put_colony(id, colony))?;
     world.former_colonies = map(tables)?;
-    world.totals = state.totals;
+    world.former_bodies = tables.read_if_there()?.into_iter().collect();
+    (world.totals, world.last_salvo) = (state.totals, state.last_salvo);
+    fleets::read(tables, &mut world, state.last_waypoint)?;
     let packets: Vec<(Packet, bool)> = tables.read()?;
     world.packets.stalled = packets.iter().filter(|(_, stalled)| *stalled).map(|(packet, _)| packet.id).collect();
     world.packets.restore(packets.into_iter().map(|(packet, _)| packet).collect(), state.last_packet)?;
@@ -120,6 +148,9 @@ fn read(tables: Tables) -> Result<Run> {
 /// The colonies, with their installations.
 fn colonies(tables: Tables) -> Result<BTreeMap<ColonyId, Colony>> {
     let mut colonies: BTreeMap<ColonyId, Colony> = map(tables)?;
+    if colonies.is_empty() {
+        return Ok(colonies);
+    }
     let kinds =
         format!("PlanetaryInstallationID IN ({}, {})", Installation::MASS_DRIVER, Installation::CIVILIAN_COMPLEX);
     for Installation { colony, kind, amount } in tables.read_where(&kinds, "")? {

@@ -105,6 +105,22 @@ impl<I: Id + Default> Cell for Option<I> {
     }
 }
 
+/// A value whose absence matters.
+#[derive(Clone, Copy, Default)]
+pub struct Maybe<T>(pub Option<T>);
+
+impl<T: Cell> Cell for Maybe<T> {
+    const TYPE: &'static str = T::TYPE;
+
+    fn to_sql(&self) -> Value {
+        self.0.as_ref().map_or(Value::Null, T::to_sql)
+    }
+
+    fn from_sql(value: ValueRef) -> Result<Self> {
+        T::from_sql(value).map(|value| Self(Some(value)))
+    }
+}
+
 /// A value that the game has no columns for, as JSON.
 #[derive(Clone)]
 pub struct Json<T>(pub Option<T>);
@@ -149,6 +165,13 @@ pub trait Columns {
     fn position(&mut self, needed: bool, point: &mut Point) {
         self.column(["", "Xcor"], needed, &mut point.x);
         self.column(["", "Ycor"], needed, &mut point.y);
+    }
+
+    /// A column of JSON that may be absent.
+    fn json<T: Serialize + DeserializeOwned + Default>(&mut self, name: &'static str, value: &mut T) {
+        let mut cell = Json(Some(std::mem::take(value)));
+        self.may(name, &mut cell);
+        *value = cell.0.unwrap_or_default();
     }
 
     fn minerals(&mut self, prefix: &'static str, needed: bool, minerals: &mut Minerals) {
@@ -237,9 +260,22 @@ impl Tables<'_> {
     }
 
     /// The names of a table's columns: none if there is no such table.
-    pub fn column_names(self, table: &str) -> Result<Vec<String>> {
+    fn column_names(self, table: &str) -> Result<Vec<String>> {
         let mut query = self.db.prepare_cached("SELECT name FROM pragma_table_info(?)").map_err(sql_error)?;
         query.query_map([table], |row| row.get(0)).and_then(Iterator::collect).map_err(sql_error)
+    }
+
+    pub fn has(self, table: &str) -> Result<bool> {
+        Ok(!self.column_names(table)?.is_empty())
+    }
+
+    pub fn has_column(self, table: &str, name: &str) -> Result<bool> {
+        Ok(self.column_names(table)?.iter().any(|column| column.eq_ignore_ascii_case(name)))
+    }
+
+    /// Reads a table that need not exist.
+    pub fn read_if_there<R: Row>(self) -> Result<Vec<R>> {
+        if self.has(R::TABLE)? { self.read() } else { Ok(Vec::new()) }
     }
 
     /// Reads a table.

@@ -1,14 +1,16 @@
-//! The tables of the star systems, colonies and packets.
+//! The tables of a saved run and of a saved game.
 //!
 //! Those named `FCT_` have the game's names for the game's columns, and a few more. Those named `Orefield_` are ours.
 
 use rust_decimal::Decimal;
 
-use super::rows::{Columns, Json, Row};
+use super::rows::{Columns, Json, Maybe, Row};
 use crate::logistics::packets::Packet;
+use crate::logistics::waypoints::{Salvo, Waypoint};
 use crate::logistics::{
-    Body, BodyClass, BodyId, Clock, Colony, ColonyId, Deposits, Event, Minerals, Motion, PacketId, Race, RaceId,
-    Seconds, Star, StarId, System, SystemId, Timed, Totals,
+    Body, BodyClass, BodyId, Clock, Colony, ColonyId, Deposits, Event, Fleet, FleetId, JumpPoint, JumpPointId,
+    LagrangePoint, Minerals, Motion, PacketId, Race, RaceId, SalvoId, Seconds, Star, StarId, System, SystemId, Timed,
+    Totals, WaypointId,
 };
 
 /// Implements [`Row`]: the type, its table, a pattern for its parts and its columns.
@@ -46,12 +48,16 @@ row!(Game, "FCT_Game", |game, c| {
 pub struct State {
     pub increment: Seconds,
     pub last_packet: PacketId,
+    pub last_waypoint: WaypointId,
+    pub last_salvo: SalvoId,
     pub totals: Totals,
 }
 
 row!(State, "Orefield_State", |state, c| {
     c.need("Increment", &mut state.increment);
     c.need("LastPacketID", &mut state.last_packet);
+    c.may("LastWaypointID", &mut state.last_waypoint);
+    c.may("LastSalvoID", &mut state.last_salvo);
     c.minerals("Mined", true, &mut state.totals.mined);
     c.minerals("Taxed", true, &mut state.totals.taxed);
     c.minerals("Used", true, &mut state.totals.used);
@@ -63,17 +69,23 @@ row!((RaceId, Race), "FCT_Race", |(id, race), c| {
     c.may("RaceName", &mut race.name);
     c.need("NPR", &mut race.npr);
     c.may("Wealth", &mut race.wealth);
+    let mut shows_waypoints = Maybe(Some(!race.hides_waypoints));
+    c.may("chkWaypoint", &mut shows_waypoints);
+    race.hides_waypoints = shows_waypoints.0 == Some(false);
+    c.json("Knowledge", &mut race.knowledge);
 });
 
 row!((SystemId, System), "FCT_System", |(id, system), c| {
     c.need("SystemID", id);
     c.may("SystemName", &mut system.name);
+    c.json("SurveyLocations", &mut system.survey_locations);
 });
 
 row!((StarId, Star), "FCT_Star", |(id, star), c| {
     c.need("StarID", id);
     c.may("SystemID", &mut star.system);
     c.position(true, &mut star.position);
+    c.may("Apoapsis", &mut star.apoapsis_au);
 });
 
 row!((BodyId, Body), "FCT_SystemBody", |(id, body), c| {
@@ -134,6 +146,8 @@ row!((ColonyId, Colony), "FCT_Population", |(id, colony), c| {
     c.minerals("Received", false, &mut colony.books.received);
     c.minerals("UseBefore", false, &mut colony.use_before_launch);
     c.minerals("UseAfter", false, &mut colony.use_after_launch);
+    c.may("Refuels", &mut colony.refuels);
+    c.may("HasSTO", &mut colony.sto);
 });
 
 row!((ColonyId, Minerals), "FCT_PopMDChanges", |(id, changes), c| {
@@ -188,4 +202,162 @@ row!((i64, Json<Timed>), "Orefield_Schedule", |(position, timed), c| {
 row!((i64, Json<Event>), "Orefield_Events", |(position, event), c| {
     c.need("Position", position);
     c.need("Event", event);
+});
+
+row!((BodyId, String), "Orefield_FormerBodies", |(id, name), c| {
+    c.need("SystemBodyID", id);
+    c.need("Name", name);
+});
+
+row!((JumpPointId, JumpPoint), "FCT_JumpPoint", |(id, point), c| {
+    c.need("WarpPointID", id);
+    c.need("SystemID", &mut point.system);
+    c.need("WPLink", &mut point.link);
+    c.position(true, &mut point.position);
+});
+
+row!((i64, SystemId, LagrangePoint), "FCT_LagrangePoint", |(id, system, point), c| {
+    c.need("LagrangePointID", id);
+    c.need("SystemID", system);
+    c.need("PlanetID", &mut point.planet);
+    c.position(true, &mut point.position);
+});
+
+/// The type is kept apart as a number, since a newer game may have more.
+#[derive(Default)]
+pub struct WaypointRow {
+    pub waypoint: Waypoint,
+    pub kind: i64,
+}
+
+row!(WaypointRow, "FCT_Waypoint", |WaypointRow { waypoint, kind }, c| {
+    c.need("WaypointID", &mut waypoint.id);
+    c.need("RaceID", &mut waypoint.race);
+    c.need("SystemID", &mut waypoint.system);
+    c.may("OrbitBodyID", &mut waypoint.body);
+    c.need("CreationTime", &mut waypoint.created);
+    c.position(true, &mut waypoint.position);
+    c.may("Number", &mut waypoint.number);
+    c.need("WaypointType", kind);
+    c.may("Name", &mut waypoint.name);
+    c.may("JumpPointID", &mut waypoint.jump_point);
+    c.may("FleetID", &mut waypoint.fleet);
+});
+
+row!((FleetId, Fleet), "FCT_Fleet", |(id, fleet), c| {
+    c.need("FleetID", id);
+    c.may("FleetName", &mut fleet.name);
+    c.may("RaceID", &mut fleet.race);
+    c.may("SystemID", &mut fleet.system);
+    c.position(false, &mut fleet.position);
+    c.may("Speed", &mut fleet.speed);
+    c.may("OrbitBodyID", &mut fleet.orbit_body);
+    c.may("AssignedColonyID", &mut fleet.assigned_colony);
+    c.may("ShipCount", &mut fleet.ships);
+    c.may("UsesLagrangePoints", &mut fleet.uses_lagrange);
+    c.may("Redeployed", &mut fleet.redeployed);
+});
+
+#[derive(Default)]
+pub struct OrderRow {
+    pub fleet: FleetId,
+    pub race: RaceId,
+    pub position: i64,
+    pub action: i64,
+    pub start_system: SystemId,
+    pub kind: i64,
+    pub destination: i64,
+    pub exit: i64,
+}
+
+impl OrderRow {
+    /// The `DestinationType` of a waypoint.
+    pub const WAYPOINT: i64 = 5;
+}
+
+row!(OrderRow, "FCT_MoveOrders", |order, c| {
+    c.need("FleetID", &mut order.fleet);
+    c.may("RaceID", &mut order.race);
+    c.may("MoveOrder", &mut order.position);
+    c.may("MoveActionID", &mut order.action);
+    c.may("StartSystemID", &mut order.start_system);
+    c.need("DestinationType", &mut order.kind);
+    c.need("DestinationID", &mut order.destination);
+    c.may("LagrangeExit", &mut order.exit);
+});
+
+row!((SalvoId, Salvo), "Orefield_Salvos", |(id, salvo), c| {
+    c.need("SalvoID", id);
+    c.need("RaceID", &mut salvo.race);
+    c.need("SystemID", &mut salvo.system);
+    c.position(true, &mut salvo.position);
+    c.need("Speed", &mut salvo.speed);
+    c.need("TargetID", &mut salvo.target);
+    c.need("WaypointID", &mut salvo.remembered);
+    c.need("AimX", &mut salvo.aim.x);
+    c.need("AimY", &mut salvo.aim.y);
+});
+
+// The rest is only ever read, from the game's own saves.
+
+#[derive(Default)]
+pub struct GameName(pub i64, pub String);
+
+row!(GameName, "FCT_Game", |GameName(id, name), c| {
+    c.need("GameID", id);
+    c.may("GameName", name);
+});
+
+#[derive(Default)]
+pub struct Settings {
+    id: i64,
+    pub last_cycle: Maybe<Seconds>,
+    pub orbital_motion: Maybe<bool>,
+    pub asteroid_motion: Maybe<bool>,
+}
+
+row!(Settings, "FCT_Game", |settings, c| {
+    c.need("GameID", &mut settings.id);
+    c.may("LastGrowthTime", &mut settings.last_cycle);
+    c.may("OrbitalMotion", &mut settings.orbital_motion);
+    c.may("OrbitalMotionAst", &mut settings.asteroid_motion);
+});
+
+#[derive(Default)]
+pub struct Increment {
+    pub id: i64,
+    pub time: Seconds,
+    pub length: Seconds,
+}
+
+row!(Increment, "FCT_Increments", |increment, c| {
+    c.may("IncrementID", &mut increment.id);
+    c.may("GameTime", &mut increment.time);
+    c.may("Length", &mut increment.length);
+});
+
+#[derive(Default)]
+pub struct SystemName {
+    pub race: RaceId,
+    pub system: SystemId,
+    pub name: String,
+}
+
+row!(SystemName, "FCT_RaceSysSurvey", |row, c| {
+    c.may("SystemID", &mut row.system);
+    c.may("RaceID", &mut row.race);
+    c.may("Name", &mut row.name);
+});
+
+#[derive(Default)]
+pub struct BodyName {
+    pub race: RaceId,
+    pub body: BodyId,
+    pub name: String,
+}
+
+row!(BodyName, "FCT_SystemBodyName", |row, c| {
+    c.may("SystemBodyID", &mut row.body);
+    c.may("RaceID", &mut row.race);
+    c.may("Name", &mut row.name);
 });

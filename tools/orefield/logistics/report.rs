@@ -3,7 +3,8 @@
 use std::io;
 
 use orefield::logistics::packets::Packet;
-use orefield::logistics::{Decimal, Event, Happening, Mineral, Minerals, Run, Seconds, World};
+use orefield::logistics::waypoints::WaypointAction as Do;
+use orefield::logistics::{Action, Decimal, Event, Happening, Mineral, Minerals, Run, Seconds, SystemId, World};
 use orefield::render::logistics::labels::{self, counted, moment, rounded};
 use orefield::render::logistics::log::{Line, message, race_name};
 use serde::{Serialize, Serializer};
@@ -34,6 +35,12 @@ impl<'a> Report<'a> {
                 Happening::Stalled { .. } => report.stalls.push(event),
                 Happening::Lost { .. } | Happening::ColonyLost { .. } => report.losses.push(event),
                 Happening::Purchased { .. } | Happening::Taxed { .. } => {}
+                // What came of these is told by the events that follow them.
+                Happening::Acted { ref action }
+                    if matches!(
+                        **action,
+                        Action::Waypoints(Do::CreateWaypoint { .. } | Do::DeleteWaypoint { .. } | Do::Order { .. })
+                    ) => {}
                 _ => report.others.push(event),
             }
         }
@@ -51,6 +58,7 @@ impl<'a> Report<'a> {
             world.packets().len()
         ))?;
         print_stocks(world)?;
+        print_traffic(world)?;
         let lists = [("Arrivals", &self.arrivals), ("Stalls", &self.stalls), ("Lost cargo", &self.losses)];
         for (title, events) in lists.into_iter().chain([("Other events", &self.others)]) {
             section(title, &["Time", "Event"], 2, events, |event| {
@@ -77,6 +85,20 @@ fn print_stocks(world: &World) -> io::Result<()> {
         row.extend(minerals.iter().map(|&mineral| rounded(colony.books.stock[mineral], 0)));
         row.push(tons(&colony.books.stock));
         row
+    })
+}
+
+fn print_traffic(world: &World) -> io::Result<()> {
+    let (fleets, waypoints): (Vec<_>, Vec<_>) = (world.fleets().values().collect(), world.waypoints().iter().collect());
+    if fleets.is_empty() && waypoints.is_empty() {
+        return Ok(());
+    }
+    let system = |id: SystemId| world.chart().systems.get(&id).map(|system| system.name.clone()).unwrap_or_default();
+    section("Fleets", &["Fleet", "Owner", "System", "Orders"], 3, &fleets, |fleet| {
+        vec![fleet.name.clone(), race_name(world, fleet.race), system(fleet.system), fleet.orders.len().to_string()]
+    })?;
+    section("Waypoints", &["Waypoint", "Owner", "System", "Type"], 4, &waypoints, |at| {
+        vec![at.full_name(world.chart()), race_name(world, at.race), system(at.system), at.kind.label().into()]
     })
 }
 
@@ -127,6 +149,22 @@ impl Serialize for Report<'_> {
                 })
             })
         };
+        let fleets = || {
+            world.fleets().iter().map(|(id, fleet)| {
+                json!({
+                    "id": id, "name": fleet.name, "race": fleet.race, "system": fleet.system, "at": fleet.position,
+                    "orders": fleet.orders.len(),
+                })
+            })
+        };
+        let waypoints = || {
+            world.waypoints().iter().map(|at| {
+                json!({
+                    "id": at.id, "number": at.number, "display_name": at.display_name(), "type": at.kind,
+                    "race": at.race, "system": at.system, "at": at.position, "created": at.created, "fleet": at.fleet,
+                })
+            })
+        };
         let mut map = serializer.serialize_map(None)?;
         map.serialize_entry("title", &self.run.title)?;
         map.serialize_entry("start", &self.start)?;
@@ -136,6 +174,8 @@ impl Serialize for Report<'_> {
         map.serialize_entry("races", &races.collect::<Value>())?;
         map.serialize_entry("colonies", &List(colonies))?;
         map.serialize_entry("packets", &List(packets))?;
+        map.serialize_entry("fleets", &List(fleets))?;
+        map.serialize_entry("waypoints", &List(waypoints))?;
         let lists = [("arrivals", &self.arrivals), ("stalls", &self.stalls), ("lost", &self.losses)];
         for (key, events) in lists.into_iter().chain([("other_events", &self.others)]) {
             map.serialize_entry(key, &List(|| events.iter().map(|event| Line::new(world, event))))?;

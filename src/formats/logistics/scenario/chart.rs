@@ -3,8 +3,8 @@
 use rust_decimal::Decimal;
 
 use super::super::values::choose;
-use super::Cast;
 use super::table::{Table, Value};
+use super::{Cast, fleets};
 use crate::logistics::{
     AU_KM, Body, BodyClass, Chart, Deposits, Mineral, Motion, Orbit, Point, Race, RaceId, Seconds, Star, System,
     SystemId,
@@ -24,17 +24,24 @@ pub fn read(top: &Table, cast: &Cast) -> Result<Chart> {
     chart.systems.insert(SystemId(1), System::named("Sol"));
     top.each("race", |id, table| {
         let (name, npr, wealth) = (table.need("name")?.read()?, table.or_default("npr")?, table.or_default("wealth")?);
-        chart.races.insert(id, Race { name, npr, wealth });
+        chart
+            .races
+            .insert(id, Race { name, npr, wealth, knowledge: fleets::knowledge(table, cast)?, ..Race::default() });
         Ok(())
     })?;
     top.each("system", |id, table| {
-        chart.systems.insert(id, System { name: table.need("name")?.read()? });
+        let survey_locations = table.list("survey_locations").into_iter().map(Value::point).collect::<Result<_>>()?;
+        chart.systems.insert(id, System { survey_locations, ..System::named(table.need("name")?.read::<String>()?) });
+        if let Some(value) = table.get("value")? {
+            chart.races.values_mut().for_each(|race| race.knowledge.system_values.extend([(id, value)]));
+        }
         Ok(())
     })?;
     top.each("star", |id, table| {
         table.need("name")?;
         let (system, position) = (cast.systems.or_first(table, "system")?, table.need("at")?.point()?);
-        chart.stars.insert(id, Star { system, position });
+        let apoapsis_au = table.get("apoapsis_au")?.unwrap_or(position.distance(Point::ORIGIN) / AU_KM);
+        chart.stars.insert(id, Star { system, position, apoapsis_au });
         Ok(())
     })?;
     let mut places = Vec::new();
@@ -55,6 +62,7 @@ pub fn read(top: &Table, cast: &Cast) -> Result<Chart> {
         chart.check_body(id, &chart.bodies[&id]).map_err(|error| error.within(place))?;
     }
     chart.move_bodies(Seconds(0));
+    fleets::read_points(top, cast, &mut chart)?;
     Ok(chart)
 }
 

@@ -48,6 +48,8 @@ fn colony(id: ColonyId, table: &Table, cast: &Cast, world: &World) -> Result<Col
         },
         use_before_launch: table.minerals("use_before_launch")?,
         use_after_launch: table.minerals("use_after_launch")?,
+        refuels: table.or_default("refuels")?,
+        sto: table.or_default("sto")?,
     })
 }
 

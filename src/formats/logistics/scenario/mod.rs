@@ -3,7 +3,9 @@
 mod chart;
 mod colonies;
 mod events;
+mod fleets;
 mod table;
+mod waypoints;
 
 use std::fs::File;
 use std::io::Read;
@@ -13,7 +15,7 @@ use toml::de::DeTable;
 
 use super::{NOT_TEXT, decoded};
 use crate::error::ensure;
-use crate::logistics::{BodyId, Clock, ColonyId, RaceId, Run, Seconds, StarId, SystemId, World};
+use crate::logistics::{BodyId, Clock, ColonyId, FleetId, JumpPointId, RaceId, Run, Seconds, StarId, SystemId, World};
 use crate::{Error, Result};
 use table::{Names, Source, Table};
 
@@ -45,7 +47,7 @@ pub fn parse(text: &str, name: &str) -> Result<Run> {
         let line = text[line_start..].lines().next().unwrap_or_default().trim();
         Error::invalid(format!("{}, in `{line:.80}`", error.message())).within(source.place(start))
     })?;
-    Table::read(&source, entries.get_ref(), 0, scenario)
+    Table::new(&source, entries.get_ref(), 0).read(scenario)
 }
 
 /// Everything that has a name.
@@ -55,6 +57,8 @@ struct Cast {
     stars: Names<StarId>,
     bodies: Names<BodyId>,
     colonies: Names<ColonyId>,
+    jump_points: Names<JumpPointId>,
+    fleets: Names<FleetId>,
 }
 
 fn scenario(top: &Table) -> Result<Run> {
@@ -77,9 +81,12 @@ fn scenario(top: &Table) -> Result<Run> {
         stars: Names::gather(top, "star")?,
         bodies: Names::gather(top, "body")?,
         colonies: Names::gather(top, "colony")?,
+        jump_points: Names::gather(top, "jump_point")?,
+        fleets: Names::gather(top, "fleet")?,
     };
     let mut world = World::new(chart::read(top, &cast)?, clock).map_err(|error| top.blame(error))?;
     colonies::read(top, &cast, &mut world)?;
+    fleets::read(top, &cast, &mut world)?;
     let mut schedule = events::read(top, &cast, &world)?;
     schedule.sort_by_key(|timed| timed.at);
     Ok(Run { title, world, increment, schedule: schedule.into(), log: Vec::new() })

@@ -36,7 +36,11 @@ pub struct Value<'a> {
 
 impl<'a> Value<'a> {
     pub fn blame(self, error: Error) -> Error {
-        error.within(format!("{}: `{}`", self.source.place(self.value.span().start), self.key))
+        error.within(format!("{}: `{}`", self.place(), self.key))
+    }
+
+    pub fn place(self) -> String {
+        self.source.place(self.value.span().start)
     }
 
     pub fn refuse<T>(self, why: impl Into<String>) -> Result<T> {
@@ -68,12 +72,17 @@ impl<'a> Value<'a> {
         }
     }
 
-    /// Reads it as a table, all of whose keys `read` must ask for.
-    pub fn table<T>(self, read: impl FnOnce(&Table<'a>) -> Result<T>) -> Result<T> {
+    /// It as a table, for a look at some of its keys.
+    pub fn peek(self) -> Result<Table<'a>> {
         match self.value.get_ref() {
-            DeValue::Table(entries) => Table::read(self.source, entries, self.value.span().start, read),
+            DeValue::Table(entries) => Ok(Table::new(self.source, entries, self.value.span().start)),
             other => self.refuse(format!("a table is wanted here, not this {}", other.type_str())),
         }
+    }
+
+    /// Reads it as a table, all of whose keys `read` must ask for.
+    pub fn table<T>(self, read: impl FnOnce(&Table<'a>) -> Result<T>) -> Result<T> {
+        self.peek()?.read(read)
     }
 
     pub fn point(self) -> Result<Point> {
@@ -98,18 +107,16 @@ pub struct Table<'a> {
 }
 
 impl<'a> Table<'a> {
+    pub fn new(source: &'a Source<'a>, entries: &'a DeTable<'a>, start: usize) -> Self {
+        Self { source, entries, start, asked: RefCell::default() }
+    }
+
     /// Runs `read`, then refuses any key that it did not ask for, since that is likely misspelt.
-    pub fn read<T>(
-        source: &'a Source<'a>,
-        entries: &'a DeTable<'a>,
-        start: usize,
-        read: impl FnOnce(&Self) -> Result<T>,
-    ) -> Result<T> {
-        let table = Self { source, entries, start, asked: RefCell::default() };
-        let result = read(&table)?;
-        let mut unused = table.asked.take();
+    pub fn read<T>(self, read: impl FnOnce(&Self) -> Result<T>) -> Result<T> {
+        let result = read(&self)?;
+        let mut unused = self.asked.take();
         let known = unused.clone();
-        for value in table.values() {
+        for value in self.values() {
             let before = unused.len();
             unused.retain(|key| !same_word(key, value.key));
             if unused.len() == before && known.iter().any(|key| same_word(key, value.key)) {
@@ -163,7 +170,11 @@ impl<'a> Table<'a> {
     }
 
     /// Reads each `[[key]]`, numbering them from 1.
-    pub fn each<I: From<i64>>(&self, key: &'static str, mut read: impl FnMut(I, &Self) -> Result<()>) -> Result<()> {
+    pub fn each<I: From<i64>>(
+        &self,
+        key: &'static str,
+        mut read: impl FnMut(I, &Table<'a>) -> Result<()>,
+    ) -> Result<()> {
         (1..).zip(self.list(key)).try_for_each(|(id, value)| value.table(|table| read(id.into(), table)))
     }
 }
@@ -179,9 +190,7 @@ impl<I: Id> Names<I> {
     pub fn gather(top: &Table, key: &'static str) -> Result<Self> {
         let mut names = Self { ids: FxHashMap::default(), first_few: Vec::new() };
         for (id, item) in (1..).zip(top.list(key)) {
-            let DeValue::Table(entries) = item.value.get_ref() else { return item.refuse(format!("write [[{key}]]")) };
-            let (source, start) = (item.source, item.value.span().start);
-            let value = Table { source, entries, start, asked: RefCell::default() }.need("name")?;
+            let value = item.peek()?.need("name")?;
             let name: String = value.read()?;
             if names.ids.insert(name.trim().to_lowercase(), id.into()).is_some() {
                 return value.refuse(format!("another {} is named {name:?} too", I::NOUN));
@@ -209,6 +218,11 @@ impl<I: Id> Names<I> {
 
     pub fn get(&self, table: &Table, key: &'static str) -> Result<Option<I>> {
         table.value(key).map(|value| self.find(value)).transpose()
+    }
+
+    /// Those named in a list, which may be absent.
+    pub fn list<C: FromIterator<I>>(&self, table: &Table, key: &'static str) -> Result<C> {
+        table.list(key).into_iter().map(|value| self.find(value)).collect()
     }
 
     /// The one named, or else the scenario's first.

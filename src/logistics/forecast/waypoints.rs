@@ -1,0 +1,127 @@
+//! Which waypoints expire or are dropped, and which fleets lose their orders by it.
+
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+
+use super::Save;
+use crate::logistics::waypoints::{Kind, Waypoint};
+use crate::logistics::{FleetId, Point, RaceId, Seconds, WaypointId};
+
+/// What becomes of a waypoint.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum WaypointOutcome {
+    /// It has no age limit, or an order holds it.
+    Stays,
+    /// It is removed in play.
+    Expires,
+    /// The game will not load it.
+    Dropped,
+}
+
+/// A waypoint's future.
+#[derive(Clone, Debug, Serialize)]
+pub struct WaypointFate {
+    /// The waypoint.
+    pub id: WaypointId,
+    /// What becomes of it.
+    pub outcome: WaypointOutcome,
+    /// When it expires.
+    pub time: Option<Seconds>,
+    /// How long that is after the save.
+    pub in_seconds: Option<Seconds>,
+    /// Why, where its type does not say.
+    pub reason: Option<String>,
+    /// Its owner.
+    pub race: RaceId,
+    /// Its system, as its owner calls it.
+    pub system: String,
+    /// Its full display name.
+    pub name: String,
+    /// Its type, in words.
+    pub r#type: &'static str,
+}
+
+/// A fleet whose whole queue is cleared when it comes to an order that leads nowhere.
+#[derive(Clone, Debug, Serialize)]
+pub struct LostOrders {
+    /// The fleet.
+    pub id: FleetId,
+    /// Its name.
+    pub name: String,
+    /// The first such order's waypoint.
+    pub waypoint: WaypointId,
+    /// What is wrong with that.
+    pub reason: String,
+}
+
+impl Save {
+    fn why_dropped(&self, waypoint: &Waypoint) -> Option<String> {
+        let has_fleet = waypoint.fleet.map(|_| "the game loads waypoints before their fleets".into());
+        self.missing_owner(waypoint.race, waypoint.system).or(has_fleet)
+    }
+
+    pub(super) fn waypoint_fates(&self, increment: Seconds) -> Vec<WaypointFate> {
+        let holders: FxHashMap<_, _> = self.orders.iter().rev().map(|order| (order.waypoint, order)).collect();
+        let fates = self.waypoints.iter().map(|waypoint| {
+            let (outcome, time, reason) =
+                match (self.why_dropped(waypoint), waypoint.lasts_until(), holders.get(&waypoint.id)) {
+                    (Some(why), ..) => (WaypointOutcome::Dropped, None, Some(why)),
+                    _ if waypoint.kind == Kind::Marked => (
+                        WaypointOutcome::Expires,
+                        Some(self.clock.now + increment),
+                        Some("it is marked for deletion".into()),
+                    ),
+                    (None, None, _) => (WaypointOutcome::Stays, None, None),
+                    (None, Some(_), Some(order)) => {
+                        let holder = if self.shows(order.race) { &order.fleet_name } else { "a fleet" };
+                        (
+                            WaypointOutcome::Stays,
+                            None,
+                            Some(format!("it cannot expire while {holder} has an order for it")),
+                        )
+                    }
+                    (None, Some(last), None) => {
+                        (WaypointOutcome::Expires, Some(self.clock.first_cycle_after(last, increment)), None)
+                    }
+                };
+            WaypointFate {
+                id: waypoint.id,
+                outcome,
+                time,
+                in_seconds: time.map(|time| time - self.clock.now),
+                reason,
+                race: waypoint.race,
+                system: self.system_name(waypoint.race, waypoint.system),
+                name: waypoint.full_name(&self.chart),
+                r#type: waypoint.kind.label(),
+            }
+        });
+        let mut fates: Vec<_> = fates.collect();
+        fates.sort_by_key(|fate| fate.id);
+        fates
+    }
+
+    pub(super) fn lost_orders(&self) -> Vec<LostOrders> {
+        let waypoints: FxHashMap<_, _> = self.waypoints.iter().map(|waypoint| (waypoint.id, waypoint)).collect();
+        let orders = self
+            .orders
+            .iter()
+            .filter(|order| self.shows(order.race) && !self.other_waypoints.contains(&order.waypoint));
+        let lost = orders.filter_map(|order| {
+            let reason = match waypoints.get(&order.waypoint) {
+                None => format!("waypoint {} does not exist", order.waypoint),
+                Some(at) if self.why_dropped(at).is_some() => {
+                    format!("{} is dropped at the next load", at.display_name())
+                }
+                Some(at) if at.position == Point::ORIGIN => format!("{} is at (0, 0)", at.display_name()),
+                Some(_) => return None,
+            };
+            Some(LostOrders { id: order.fleet, name: order.fleet_name.clone(), waypoint: order.waypoint, reason })
+        });
+        let mut lost: Vec<_> = lost.collect();
+        lost.sort_by_key(|fleet| fleet.id);
+        lost.dedup_by_key(|fleet| fleet.id);
+        lost
+    }
+}
