@@ -10,3 +10,5 @@ pub mod table;
 pub mod tsql;
 pub mod world_folder;
 pub mod world_tables;
+
+pub mod logistics;

@@ -4,6 +4,7 @@ pub mod canvas;
 pub mod chart;
 pub mod heatmap;
 mod legend;
+pub mod logistics;
 mod map;
 pub mod numbers;
 pub mod palette;

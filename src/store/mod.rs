@@ -6,6 +6,7 @@ mod generate;
 mod import;
 mod lock;
 mod log;
+pub mod logistics;
 mod mining_tables;
 mod ore_db;
 mod ore_folder;

@@ -138,6 +138,7 @@ impl SweepStore {
             db.execute_batch(concat!(include_str!("schema.sql"), include_str!("sweep.sql")))?;
             let row =
                 params![subject.generator, to_json(&subject.options), to_json(&(0..0)), to_json(&SeedSet::default())];
+            db.execute("INSERT INTO world VALUES ('swept', 0, ?, 'nearest')", [subject.generator])?;
             db.execute("INSERT INTO sweep VALUES (?, ?, ?, ?)", row)?;
             world_tables::write_materials(&db, &subject.world.materials)?;
             subject.world.zones.iter().try_for_each(|zone| world_tables::write_zone(&db, zone))?;

@@ -16,11 +16,14 @@ mod heatmap;
 mod import;
 mod init;
 mod ledger;
+mod logistics;
 mod merge;
 mod nodes;
+mod packets;
 mod simulate;
 mod sweep;
 mod ui;
+mod waypoints;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -61,6 +64,15 @@ enum Command {
     Simulate(simulate::Args),
     #[cfg(feature = "gpu")]
     Devices(devices::Args),
+    /// Works out mass-driver launches
+    #[command(subcommand)]
+    Packets(packets::Command),
+    /// Creates waypoints in batches
+    #[command(subcommand)]
+    Waypoints(waypoints::Command),
+    /// Plays scenarios of packets, fleets and waypoints, and forecasts Aurora saves
+    #[command(subcommand)]
+    Logistics(logistics::Command),
 }
 
 fn run(cli: Cli) -> anyhow::Result<Outcome> {
@@ -86,6 +98,9 @@ fn run(cli: Cli) -> anyhow::Result<Outcome> {
         Command::Simulate(args) => simulate::run(&args),
         #[cfg(feature = "gpu")]
         Command::Devices(args) => devices::run(&args),
+        Command::Packets(command) => packets::run(command),
+        Command::Waypoints(command) => waypoints::run(command),
+        Command::Logistics(command) => logistics::run(command),
     }
 }
 
