@@ -11,6 +11,8 @@ pub mod logistics;
 pub mod mine;
 #[cfg(feature = "render")]
 pub mod render;
+#[cfg(feature = "service")]
+pub mod service;
 #[cfg(feature = "store")]
 pub mod store;
 

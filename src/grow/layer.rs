@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::{Ending, Ground};
 use crate::Result;
 use crate::error::ensure;
-use crate::world::{LayerSettings, Mask, Materials, Tile, ZoneId, ZoneMap};
+use crate::world::{Finding, LayerSettings, Mask, Materials, Tile, ZoneId, ZoneMap};
 
 /// One material of one zone, ready to grow from any seed. Clones share their terrain.
 #[derive(Clone)]
@@ -80,6 +80,12 @@ impl Layer {
         } else {
             Ending::StampLimit
         }
+    }
+
+    /// The same as [`shortfall`](Self::shortfall), in words.
+    pub fn finding(&self, placed: u32, materials: &Materials) -> Option<Finding> {
+        let message = |why| format!("the layer is short, with {placed} of {} nodes: {why}", self.settings.max_nodes);
+        self.shortfall(placed).map(|why| Finding::in_layer(self.zone, materials, self.settings.material, message(why)))
     }
 
     /// Why the layer is short, if growing it gave only `placed` nodes.

@@ -3,12 +3,8 @@
 use maud::{Markup, html};
 
 use super::numbers::{percent, short, short_beside, ticks};
-use super::palette::{Color, DISTINCT, FAINT, INK, PAPER};
+use super::palette::{DISTINCT, FAINT, INK, PAPER, css};
 use crate::sweep::report::Bars;
-
-fn css([red, green, blue]: Color) -> String {
-    format!("#{red:02x}{green:02x}{blue:02x}")
-}
 
 /// The colour of the series at this place in a chart.
 pub(super) fn series_color(index: usize) -> String {

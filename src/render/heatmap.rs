@@ -37,7 +37,7 @@ pub fn draw(map: &ZoneMap, materials: &Materials, ores: &[Ore], view: &View, rem
     let region = picture.region;
     let in_view = |ore: &Ore<'_>| ore.nodes.iter().filter(|node| node.area.intersection(region).is_some()).count();
     let is_single = ores.len() == 1;
-    let colors = if is_single { vec![INK] } else { colors(ores) };
+    let colors = if is_single { vec![INK] } else { colors(&ores.iter().map(|ore| ore.material).collect::<Vec<_>>()) };
     let mut legend = Legend::default();
 
     for (ore, &color) in ores.iter().zip(&colors) {
@@ -91,9 +91,10 @@ fn tint(color: Color, richness: f64) -> Color {
     palette::blend(palette::blend(PAPER, color, 0.72), palette::blend(color, [255; 3], 0.35), richness.sqrt() as f32)
 }
 
-pub(super) fn colors(ores: &[Ore]) -> Vec<Color> {
-    let own = |ore: &Ore| COMMON.iter().position(|&id| id == ore.material.0);
-    let free = (0..DISTINCT.len()).filter(|&place| ores.iter().all(|ore| own(ore) != Some(place)));
+/// A colour for each of a zone's materials.
+pub fn colors(materials: &[MaterialId]) -> Vec<Color> {
+    let own = |material: &MaterialId| COMMON.iter().position(|&id| id == material.0);
+    let free = (0..DISTINCT.len()).filter(|&place| materials.iter().all(|material| own(material) != Some(place)));
     let mut spare = free.chain((0..DISTINCT.len()).cycle());
-    ores.iter().map(|ore| DISTINCT[own(ore).or_else(|| spare.next()).unwrap_or(0)]).collect()
+    materials.iter().map(|material| DISTINCT[own(material).or_else(|| spare.next()).unwrap_or(0)]).collect()
 }

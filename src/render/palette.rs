@@ -47,3 +47,8 @@ pub fn diverging(share: f64) -> Color {
     let [loss, gain] = [[120, 200, 255], [255, 176, 50]];
     blend([58, 60, 62], if share < 0.5 { loss } else { gain }, (2.0 * share - 1.0).abs() as f32)
 }
+
+/// A colour as `#rrggbb`.
+pub fn css([red, green, blue]: Color) -> String {
+    format!("#{red:02x}{green:02x}{blue:02x}")
+}

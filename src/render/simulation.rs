@@ -3,7 +3,7 @@
 use image::RgbImage;
 
 use super::canvas::{Align, Canvas, Point};
-use super::heatmap::{self, Ore};
+use super::heatmap;
 use super::numbers::{grouped, short, ticks};
 use super::palette::{self, Color, FAINT, INK, PAPER};
 use crate::mine::Seconds;
@@ -26,8 +26,7 @@ pub fn chart(simulation: &Simulation, report: &Report, remark: &str) -> RgbImage
     let remark = format!("{remark} · a cycle every {} · modifier {}", span(simulation.cycle), simulation.modifier);
     canvas.text(&remark, (LEFT, 66.0), 16.0, Align::Left, FAINT);
 
-    let ores: Vec<_> = report.materials.iter().map(|m| Ore { material: m.materialtype, nodes: Vec::new() }).collect();
-    let colors = heatmap::colors(&ores);
+    let colors = heatmap::colors(&report.materials.iter().map(|row| row.materialtype).collect::<Vec<_>>());
     let lines = |of: fn(&MaterialReport) -> &[u64]| report.materials.iter().map(of).zip(colors.clone()).collect();
     plot(&mut canvas, 125.0, "Units in the ground", &report.times, lines(|material| &material.in_ground));
     plot(&mut canvas, 490.0, "Units extracted so far", &report.times, lines(|material| &material.extracted_by));

@@ -18,7 +18,7 @@ use crate::formats::blob;
 use crate::formats::nodes::NodeRow;
 use crate::formats::world_folder::{WorldFolder, groups};
 use crate::grow::{Grown, Layer};
-use crate::world::{Finding, Materials, Zone};
+use crate::world::{Finding, Zone};
 use crate::{Error, Result};
 
 /// The most seeds in one run. Each is a folder; a sweep is the tool for more.
@@ -153,9 +153,10 @@ impl Generation<'_> {
                     return Err(Error::Interrupted);
                 }
                 findings.extend(
-                    layers.iter().zip(&grown).filter_map(|(layer, nodes)| {
-                        shortfall(layer, nodes.len() as u32, &self.source.world.materials)
-                    }),
+                    layers
+                        .iter()
+                        .zip(&grown)
+                        .filter_map(|(layer, nodes)| layer.finding(nodes.len() as u32, &self.source.world.materials)),
                 );
                 let mut by_layer = layers.iter().zip(grown);
                 let nodes = zones
@@ -180,11 +181,4 @@ fn new_nodes((layer, nodes): (&Layer, Vec<Grown>)) -> impl Iterator<Item = NewNo
         };
         NewNode { row, node, ending }
     })
-}
-
-fn shortfall(layer: &Layer, placed: u32, materials: &Materials) -> Option<Finding> {
-    let message = |why| format!("the layer is short, with {placed} of {} nodes: {why}", layer.settings().max_nodes);
-    layer
-        .shortfall(placed)
-        .map(|why| Finding::in_layer(layer.zone(), materials, layer.settings().material, message(why)))
 }

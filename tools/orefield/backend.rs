@@ -27,7 +27,7 @@ pub struct BackendArgs {
 impl BackendArgs {
     /// The backend for growing a world from this many seeds.
     #[cfg(feature = "gpu")]
-    pub fn open(&self, world: &World, seeds: u64, keeps_tiles: bool) -> anyhow::Result<Backend> {
+    pub fn open(&self, world: &World, seeds: u64, keeps_tiles: bool) -> orefield::Result<Backend> {
         use orefield::backend::{self, Job};
         let choice = match self.backend {
             Choice::Auto => backend::Choice::Auto,
@@ -35,15 +35,14 @@ impl BackendArgs {
             Choice::Gpu => backend::Choice::Gpu,
         };
         let job = if keeps_tiles { Job::generate(world, seeds) } else { Job::sweep(world, seeds) };
-        Ok(Backend::choose(choice, self.device.as_deref(), job, &profiles::load())?)
+        Backend::choose(choice, self.device.as_deref(), job, &profiles::load())
     }
 
     #[cfg(not(feature = "gpu"))]
-    pub fn open(&self, _: &World, _: u64, _: bool) -> anyhow::Result<Backend> {
-        anyhow::ensure!(
-            self.backend != Choice::Gpu && self.device.is_none(),
-            "this program was built without the `gpu` feature"
-        );
+    pub fn open(&self, _: &World, _: u64, _: bool) -> orefield::Result<Backend> {
+        if self.backend == Choice::Gpu || self.device.is_some() {
+            return Err(orefield::Error::Gpu("this program was built without the `gpu` feature".into()));
+        }
         Ok(Backend::cpu())
     }
 }

@@ -20,6 +20,8 @@ mod logistics;
 mod merge;
 mod nodes;
 mod packets;
+#[cfg(feature = "service")]
+mod serve;
 mod simulate;
 mod sweep;
 mod ui;
@@ -62,6 +64,8 @@ enum Command {
     Advance(advance::Args),
     Ledger(ledger::Args),
     Simulate(simulate::Args),
+    #[cfg(feature = "service")]
+    Serve(serve::Args),
     #[cfg(feature = "gpu")]
     Devices(devices::Args),
     /// Works out mass-driver launches
@@ -96,6 +100,8 @@ fn run(cli: Cli) -> anyhow::Result<Outcome> {
         Command::Advance(args) => advance::run(&args),
         Command::Ledger(args) => ledger::run(&args),
         Command::Simulate(args) => simulate::run(&args),
+        #[cfg(feature = "service")]
+        Command::Serve(args) => serve::run(args),
         #[cfg(feature = "gpu")]
         Command::Devices(args) => devices::run(&args),
         Command::Packets(command) => packets::run(command),

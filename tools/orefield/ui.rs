@@ -89,13 +89,15 @@ pub fn spinner(doing: &'static str) -> ProgressBar {
     bar
 }
 
-/// A flag that Ctrl-C or SIGTERM raises, so that work can stop tidily. A second signal ends the process.
+static STOP: AtomicBool = AtomicBool::new(false);
+
+/// Calls `stop` on Ctrl-C or SIGTERM, so that work can end tidily. A second signal ends the process.
+pub fn on_stop(stop: impl Fn() + Send + 'static) -> anyhow::Result<()> {
+    Ok(ctrlc::set_handler(move || if STOP.swap(true, Ordering::Relaxed) { std::process::exit(2) } else { stop() })?)
+}
+
+/// A flag that such a signal raises.
 pub fn stop_flag() -> anyhow::Result<&'static AtomicBool> {
-    static STOP: AtomicBool = AtomicBool::new(false);
-    ctrlc::set_handler(|| {
-        if STOP.swap(true, Ordering::Relaxed) {
-            std::process::exit(2);
-        }
-    })?;
+    on_stop(|| ())?;
     Ok(&STOP)
 }
