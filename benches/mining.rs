@@ -136,7 +136,7 @@ fn solids() {
 
 fn orefield(dir: &Path, args: &str) -> Duration {
     let mut command = Command::new(env!("CARGO_BIN_EXE_orefield"));
-    let out = File::create(dir.join("results.csv")).unwrap();
+    let out = tempfile::tempfile_in(dir).unwrap();
     let began = Instant::now();
     assert!(
         command.args(args.split(' ')).current_dir(dir).stdout(out).stderr(Stdio::null()).status().unwrap().success()
@@ -159,17 +159,20 @@ fn generate(dir: &Path) {
 fn command(dir: &Path, baseline: f64) {
     generate(dir);
     let requests = requests(&Store::open(&dir.join("out")).unwrap().into_mine().unwrap(), Drills::Roam, u64::MAX);
-    let [million, ten_million] = [1_000_000, 10_000_000].map(|count| {
-        let mut file = BufWriter::new(File::create(dir.join("requests.csv")).unwrap());
+    let counts = [1_000_000, 10_000_000];
+    for count in counts {
+        let mut file = BufWriter::new(File::create(dir.join(format!("{count}.csv"))).unwrap());
         writeln!(file, "zone,material,x,y").unwrap();
         requests[..count].iter().for_each(|r| writeln!(file, "{},crude,{},{}", r.zone, r.tile.x, r.tile.y).unwrap());
         file.into_inner().unwrap().sync_all().unwrap();
-        let round = |_| {
-            generate(dir);
-            orefield(dir, "extract out requests.csv").as_secs_f64()
-        };
-        median((0..5).map(round).collect())
-    });
+    }
+    drop(requests);
+    let seconds = |count| {
+        generate(dir);
+        orefield(dir, &format!("extract out {count}.csv")).as_secs_f64()
+    };
+    let rounds = [(); 5].map(|()| counts.map(seconds));
+    let [million, ten_million] = [0, 1].map(|size| median(rounds.iter().map(|round| round[size]).collect()));
     report("`extract`, a million requests", &format!("{million:.3} s"), 1e6 / million / baseline, "10");
     report("ten million over a million, in time", &format!("{ten_million:.3} s"), ten_million / million, "at most 11");
 }

@@ -23,6 +23,9 @@ pub(super) fn whole(text: &str, separator: u8) -> Result<u32, &'static str> {
 }
 
 pub(super) fn number(text: &str, separator: u8) -> Result<f64, &'static str> {
+    if let Some(plain) = text.parse().ok().filter(|plain: &f64| plain.is_finite() && separator != b';') {
+        return Ok(plain);
+    }
     if let Some(percent) = text.strip_suffix('%').filter(|rest| !rest.contains('%')) {
         return Ok(number(percent.trim_end(), separator)? / 100.0);
     }

@@ -90,26 +90,39 @@ impl Table {
         begin: impl Fn() -> S + Sync,
         read: impl Fn(&mut S, &Row) -> Result<T> + Sync,
     ) -> Result<Vec<T>> {
-        let (bytes, mut runs, mut at) = (self.text.as_bytes(), Vec::new(), self.layout.start.byte() as usize);
-        // A line break ends a row for certain only if no cell is quoted.
-        let run_bytes = if bytes[at..].contains(&b'"') { bytes.len() } else { RUN_BYTES };
-        while at < bytes.len() {
-            let line_end = bytes.iter().skip(at + run_bytes).position(|&byte| byte == b'\n');
-            let end = line_end.map_or(bytes.len(), |gap| at + run_bytes + gap);
-            runs.push(std::mem::replace(&mut at, end)..end);
-        }
         let read_run = |run: &Range<usize>| {
             let (mut memory, mut values) = (begin(), Vec::new());
             self.for_each_row_in(run.clone(), |row| read(&mut memory, row).map(|value| values.push(value)))?;
             Ok(values)
         };
         let mut values = Vec::new();
-        for runs in runs.chunks(4 * rayon::current_num_threads()) {
+        for runs in self.runs().chunks(4 * rayon::current_num_threads()) {
             for run in runs.par_iter().map(read_run).collect::<Vec<Result<_>>>() {
                 values.append(&mut run?);
             }
         }
         Ok(values)
+    }
+
+    /// The rows of data in runs of about [`RUN_BYTES`].
+    fn runs(&self) -> Vec<Range<usize>> {
+        let (mut runs, mut at) = (Vec::new(), self.layout.start.byte() as usize);
+        while at < self.text.len() {
+            let rest = &self.text[at..];
+            let line_end = rest.bytes().skip(RUN_BYTES).position(|byte| byte == b'\n');
+            let mut length = line_end.map_or(rest.len(), |gap| RUN_BYTES + gap);
+            // A line break may lie within a quoted cell, which only reading the rows can tell.
+            if rest.as_bytes()[..length].contains(&b'"') {
+                let (mut reader, mut record) = (reader(rest, self.layout.separator), csv::ByteRecord::new());
+                while reader.position().byte() < RUN_BYTES as u64
+                    && reader.read_byte_record(&mut record).is_ok_and(|more| more)
+                {}
+                length = if reader.is_done() { rest.len() } else { reader.position().byte() as usize };
+            }
+            runs.push(at..at + length);
+            at += length;
+        }
+        runs
     }
 
     fn for_each_row_in(&self, bytes: Range<usize>, mut visit: impl FnMut(&Row) -> Result<()>) -> Result<()> {

@@ -36,6 +36,9 @@ struct Job {
     found_ore: bool,
 }
 
+/// The job that first took ore from a node in this round, with that node and what it got.
+type FirstHaul = Job;
+
 impl Job {
     /// Runs it on the nodes of its field, which lie in `nodes` at the places that `place` gives. A node's first
     /// haul puts it on the list `hauled`.
@@ -45,7 +48,7 @@ impl Job {
         (flow, boxes): (Flow, &Boxes),
         nodes: &mut [impl BorrowMut<Deposit>],
         place: impl Fn(usize) -> usize,
-        hauled: &mut Vec<(u32, u32)>,
+        hauled: &mut Vec<FirstHaul>,
     ) {
         let (tile, mut node) = (Tile::new(self.tile[0].into(), self.tile[1].into()), self.node as usize);
         if boxes.overlaps(node) {
@@ -58,8 +61,7 @@ impl Job {
         (self.found_ore, self.units) = (taken.is_some(), taken.unwrap_or(0));
         if self.units > 0 {
             if deposit.haul.units == 0 {
-                (deposit.haul.first_request, deposit.haul.first_units) = (self.request, self.units);
-                hauled.push((self.field, node as u32));
+                hauled.push(Self { node: node as u32, ..*self });
             }
             deposit.haul.units += u64::from(self.units);
             deposit.haul.last_request = self.request;
@@ -104,7 +106,7 @@ impl Mine {
         })
     }
 
-    fn run_in_turn(&mut self, requests: &[Request], outcomes: &mut Vec<Outcome>) -> Vec<(u32, u32)> {
+    fn run_in_turn(&mut self, requests: &[Request], outcomes: &mut Vec<Outcome>) -> Vec<FirstHaul> {
         let mut hauled = Vec::new();
         outcomes.extend(requests.iter().enumerate().map(|(number, request)| match self.job(number, request) {
             Err(status) => Outcome { amount: 0, status },
@@ -123,7 +125,7 @@ impl Mine {
         requests: &[Request],
         buckets: &mut Vec<[Vec<Job>; SHARDS]>,
         outcomes: &mut Vec<Outcome>,
-    ) -> Vec<(u32, u32)> {
+    ) -> Vec<FirstHaul> {
         // For each field, where its nodes begin in `homes`; for each node, its shard and its place there.
         let (mut firsts, mut homes, mut sizes, mut groups) = (Vec::new(), Vec::new(), [0_u32; SHARDS], 0);
         for field in &self.fields {
@@ -178,14 +180,17 @@ impl Mine {
     }
 
     /// Books what was taken from these nodes, removes the empty ones and publishes the events in request order.
-    fn settle(&mut self, mut hauled: Vec<(u32, u32)>) {
+    fn settle(&mut self, mut hauled: Vec<FirstHaul>) {
         let (now, mut events, mut emptied) = (self.clock, Vec::new(), Vec::new());
-        hauled
-            .sort_unstable_by_key(|&(field, node)| self.fields[field as usize].nodes[node as usize].haul.first_request);
-        for (index, node) in hauled.into_iter().map(|(field, node)| (field as usize, node as usize)) {
+        // Of a zone's flux nodes, the one that was drilled first is the one to tell of.
+        if hauled.iter().any(|first| self.fields[first.field as usize].material == MaterialId::FLUX_ORE) {
+            hauled.sort_unstable_by_key(|first| first.request);
+        }
+        for first in hauled {
+            let (index, node) = (first.field as usize, first.node as usize);
             self.mark_unsaved(index);
             let field = &mut self.fields[index];
-            let Haul { units, first_request, first_units, last_request } = std::mem::take(&mut field.nodes[node].haul);
+            let Haul { units, last_request } = std::mem::take(&mut field.nodes[node].haul);
             field.nodes[node].touched = now;
             field.account.flows.extracted += units;
             if field.flow == Flow::Gravel {
@@ -194,7 +199,7 @@ impl Mine {
             let deposit = &field.nodes[node];
             if field.material == MaterialId::FLUX_ORE && now >= field.account.flux_quiet_until {
                 field.account.flux_quiet_until = Seconds(now.0 + FLUX_PAUSE.0);
-                events.push((first_request, field.event(now, EventKind::FluxDecreased, deposit, first_units.into())));
+                events.push((first.request, field.event(now, EventKind::FluxDecreased, deposit, first.units.into())));
             }
             if deposit.total() == 0 {
                 events.extend(field.farewell(now, EventKind::Emptied, deposit).map(|event| (last_request, event)));

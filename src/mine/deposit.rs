@@ -17,8 +17,6 @@ pub(super) enum Flow {
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Haul {
     pub units: u64,
-    pub first_request: u32,
-    pub first_units: u32,
     pub last_request: u32,
 }
 

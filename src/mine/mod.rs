@@ -87,6 +87,7 @@ pub struct Mine {
     /// In order of zone.
     fields: Vec<Field>,
     zone_fields: FxHashMap<ZoneId, Range<usize>>,
+    field_indices: FxHashMap<(ZoneId, MaterialId), u32>,
     /// The fields whose `is_unsaved` is set.
     unsaved: Vec<usize>,
     /// The clock can pass any moment before this one without a node being grown or expiring.
@@ -104,6 +105,7 @@ impl Mine {
             fields.extend(zone.materials().map(|material| Field::new(zone, material, &world.materials)));
             zone_fields.insert(zone.id, first..fields.len());
         }
+        let field_indices = fields.iter().map(|field| (field.zone, field.material)).zip(0..).collect();
         let (clock, quiet_until, unsaved, history) = Default::default();
         Self {
             world,
@@ -113,6 +115,7 @@ impl Mine {
             next_node: 1,
             fields,
             zone_fields,
+            field_indices,
             unsaved,
             quiet_until,
             history,
@@ -155,7 +158,7 @@ impl Mine {
 
     #[inline]
     fn field_index(&self, zone: ZoneId, material: MaterialId) -> Option<usize> {
-        self.fields_of(zone).find(|&index| self.fields[index].material == material)
+        self.field_indices.get(&(zone, material)).map(|&index| index as usize)
     }
 
     fn mark_unsaved(&mut self, field: usize) {

@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::{Event, EventKind, MAX_MODIFIER, Mine, Request, Seconds, Status};
+use super::{Event, EventKind, KEPT_EVENTS, MAX_MODIFIER, Mine, Request, Seconds, Status};
 use crate::error::ensure;
 use crate::world::{MaterialId, Tile, World, ZoneId};
 use crate::{Error, Result};
@@ -176,11 +176,14 @@ fn work(mine: &mut Mine, drills: &mut [Request], worked_nodes: &mut [Option<i64>
     let mut extract = |mine: &mut Mine, drills: &[Request]| {
         let next = mine.history().latest() + 1;
         let outcomes = mine.extract(drills);
-        hear(&mine.history().from(next).copied().collect::<Vec<_>>());
+        if mine.history().latest() >= next {
+            hear(&mine.history().from(next).copied().collect::<Vec<_>>());
+        }
         outcomes
     };
-    let outcomes = extract(mine, drills);
-    for miner in (0..drills.len()).filter(|&miner| outcomes[miner].status != Status::Mined) {
+    // In pieces, so that the history still holds every event of each.
+    let outcomes: Vec<_> = drills.chunks(KEPT_EVENTS / 4).map(|drills| extract(mine, drills)).collect();
+    for (miner, _) in outcomes.iter().flatten().enumerate().filter(|(_, outcome)| outcome.status != Status::Mined) {
         let drill = &mut drills[miner];
         let Some(field) = mine.field_index(drill.zone, drill.material).map(|index| &mine.fields[index]) else {
             continue;

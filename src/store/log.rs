@@ -4,7 +4,7 @@
 //! The first payload is a [`Header`], and each later one is a commit. The log ends at the first frame that is not
 //! whole, so a commit that a crash cut short never happened.
 
-use std::fs::{self, File};
+use std::fs::{self, File, Permissions};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
@@ -129,6 +129,8 @@ impl Snapshot {
 /// A log that is open for more commits. Its file is made by the first.
 pub(super) struct Log {
     path: PathBuf,
+    /// Those of `ore.db`, because the log tells the same secrets.
+    permissions: Permissions,
     header: Header,
     file: Option<File>,
     /// Where the next frame goes.
@@ -138,14 +140,15 @@ pub(super) struct Log {
 }
 
 impl Log {
-    /// Continues the log from `end`, dropping what a crash left after it.
-    pub fn resume(path: PathBuf, header: Header, end: u64) -> Result<Self> {
+    /// Continues a store's log from `end`, dropping what a crash left after it.
+    pub fn resume(store: &Path, header: Header, end: u64) -> Result<Self> {
+        let (path, permissions) = (path_for(store), store.metadata().map_err(Error::at(store))?.permissions());
         let reopen = || {
             let file = File::options().write(true).open(&path)?;
             file.set_len(end).and_then(|()| file.sync_data()).and_then(|()| sync_folder(&path)).map(|()| file)
         };
         let file = (end > 0).then(reopen).transpose().map_err(Error::at(&path))?;
-        Ok(Self { path, header, file, end, reserved: end })
+        Ok(Self { path, permissions, header, file, end, reserved: end })
     }
 
     /// Its length in bytes.
@@ -172,7 +175,10 @@ impl Log {
             None => {
                 // A log from before the last save may still be open in a reader, so it is not written over.
                 let _ = fs::remove_file(&self.path);
-                self.file.insert(File::create_new(&self.path)?)
+                let file = File::create_new(&self.path)?;
+                // Some file systems have none to set.
+                let _ = file.set_permissions(self.permissions.clone());
+                self.file.insert(file)
             }
         };
         let mut bytes = if is_new { frame(0, &self.header.to_bytes()) } else { Vec::new() };

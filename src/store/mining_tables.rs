@@ -156,7 +156,8 @@ pub(super) fn write_pending(
     db.execute("DELETE FROM events WHERE sequence <= (SELECT max(sequence) FROM events) - ?", [KEPT_EVENTS as i64])?;
 
     let mut insert = db.prepare("INSERT INTO receipts VALUES (NULL, ?, ?, ?)")?;
-    for Receipt { key, fingerprint, answer } in &pending.receipts {
+    let outdated = pending.receipts.len().saturating_sub(kept_receipts.unwrap_or(usize::MAX));
+    for Receipt { key, fingerprint, answer } in &pending.receipts[outdated..] {
         insert.execute(params![key, fingerprint.cast_signed(), answer])?;
     }
     if let Some(kept) = kept_receipts {

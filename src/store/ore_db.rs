@@ -238,7 +238,7 @@ impl Store {
 
     /// For the holder of the writer's lock: the log, and the world time of the last save.
     pub(super) fn resume_log(&self) -> Result<(Log, Seconds)> {
-        Ok((Log::resume(log::path_for(&self.path), self.header, self.log_size)?, self.counters.clock))
+        Ok((Log::resume(&self.path, self.header, self.log_size)?, self.counters.clock))
     }
 
     /// For the holder of the writer's lock: writes and syncs a copy of the file that has the log folded in.

@@ -21,8 +21,9 @@ use crate::{Error, Result};
 const MANIFEST: &str = ".orefield.json";
 const MANIFEST_VERSION: u32 = 1;
 const LOCK: &str = ".lock";
-/// We and SQLite keep a database's latest changes in files with these endings.
-const SIDE_FILES: [&str; 4] = ["-log", "-wal", "-journal", "-shm"];
+/// A database's latest changes are in files with these endings: the first is ours, and the next two are SQLite's.
+/// The others hold nothing of their own.
+const SIDE_FILES: [&str; 5] = ["-log", "-wal", "-journal", "-shm", ".saving"];
 
 #[derive(Serialize, Deserialize)]
 struct Manifest {
@@ -185,7 +186,7 @@ fn objection(path: &Path, written: Option<&Written>, command: &str) -> Result<Op
     if !path.exists() {
         return Ok(None);
     }
-    let has_log = side_files(path).take(3).any(|side| side.metadata().is_ok_and(|file| file.len() > 0));
+    let has_log = side_files(path).take(3).any(has_bytes);
     Ok(match written {
         None => Some(format!("was not written by `{command}`")),
         Some(written) if written.command != command => Some(format!("was written by `{}`", written.command)),
@@ -210,6 +211,15 @@ fn hash(path: &Path) -> Result<String> {
     let mut hasher = Xxh3Default::new();
     File::open(path).and_then(|mut file| io::copy(&mut file, &mut hasher)).map_err(Error::at(path))?;
     Ok(format!("{:032x}", hasher.digest128()))
+}
+
+/// Whether some SQLite tool has changes to a database that are not settled in its file.
+pub(super) fn is_being_edited(path: &Path) -> bool {
+    side_files(path).skip(1).take(2).any(has_bytes)
+}
+
+fn has_bytes(path: PathBuf) -> bool {
+    path.metadata().is_ok_and(|file| file.len() > 0)
 }
 
 fn side_files(path: &Path) -> impl Iterator<Item = PathBuf> {

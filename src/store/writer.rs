@@ -12,6 +12,7 @@ use super::commit::Commit;
 use super::lock::WriterLock;
 use super::log::{self, Log};
 use super::ore_db::{self, Store};
+use super::output::is_being_edited;
 use super::receipts::{Receipt, Receipts};
 use crate::mine::saved::{Counters, Listener};
 use crate::mine::{Event, Mine, Outcome, Request, Seconds};
@@ -185,6 +186,10 @@ impl Writer {
         let State { mine, log, receipts, save_at, .. } = &mut self.state;
         *save_at = (Seconds(mine.clock().0 + SAVE_INTERVAL.0), log.size() + SAVE_BYTES);
         if log.size() > 0 {
+            if is_being_edited(&self.path) {
+                // SQLite would apply that tool's journal to the new file.
+                return Err(Error::at(&self.path)("it cannot be saved while another program is editing it"));
+            }
             let copy = self.path.with_added_extension("saving");
             let written = Store::open(&self.path)?.write_copy(&copy, receipts.as_ref().map(Receipts::count));
             let rename = |header| fs::rename(&copy, &self.path).map(|()| header).map_err(Error::at(&self.path));

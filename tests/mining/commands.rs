@@ -49,6 +49,16 @@ fn requests_may_come_as_a_spreadsheet_saves_them_and_name_the_games_modifiers() 
 }
 
 #[test]
+fn line_breaks_in_quoted_cells_of_a_large_file_are_not_rows() {
+    let scratch = store();
+    let row = format!("1,\"titan\",9,9,\"{}\"\r\n", "\n1,titan,3,4,".repeat(20));
+    scratch.write("r.csv", format!("zone,material,x,y,note\r\n{}", row.repeat(5000)));
+    assert!(
+        scratch.ok("extract out r.csv").out == RESULTS.to_owned() + &"1,titan,9,9,0,168,no ore here\n".repeat(5000)
+    );
+}
+
+#[test]
 fn two_files_in_turn_equal_one_joined_file() {
     let [apart, joined] = [(); 2].map(|()| store_with(small_world(&[TITAN, CRUDE, FLUX], 40), &[]));
     apart.ok("advance out --restart");

@@ -282,6 +282,19 @@ fn the_log_is_folded_into_mineralnodes_after_thirty_minutes_and_at_a_clean_exit(
 }
 
 #[test]
+fn a_save_waits_for_an_sqlite_tool_that_is_in_the_middle_of_an_edit() {
+    let scratch = rich();
+    let tool = rusqlite::Connection::open(scratch.path("out/ore.db")).unwrap();
+    tool.execute_batch("BEGIN; UPDATE zones SET name = 'Renamed'").unwrap();
+    scratch.write("r.csv", "zone,material,x,y\n1,titan,0,0\n");
+    scratch.ok("extract out r.csv").says(&["another program is editing", "Nothing is lost"]);
+    tool.execute_batch("COMMIT").unwrap();
+    drop(tool);
+    scratch.ok("extract out r.csv");
+    assert_eq!((extracted(&scratch), load(&scratch).world().zones[0].name.as_str()), (3000, "Renamed"));
+}
+
+#[test]
 fn subscribers_of_a_writer_hear_of_an_event_only_once_it_is_committed() {
     let scratch = rich();
     let (mut writer, (sender, heard)) = (open(&scratch), mpsc::channel());
