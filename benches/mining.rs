@@ -72,19 +72,24 @@ fn median(mut values: Vec<f64>) -> f64 {
     values[values.len() / 2]
 }
 
-/// Cycles a second, each round on fresh nodes. If `empties`, no ore may be left.
-fn cycles(threads: usize, fresh: impl Fn() -> Mine + Sync, requests: &[Request], batch: usize, empties: bool) -> f64 {
-    let round = || {
-        let mut mine = fresh();
+/// Cycles a second on fresh nodes. If `empties`, no ore may be left.
+fn cycles(threads: usize, mut mine: Mine, requests: &[Request], batch: usize, empties: bool) -> f64 {
+    let seconds = on_threads(threads, || {
         let began = Instant::now();
-        requests.chunks(batch).for_each(|batch| drop(black_box(mine.extract(batch))));
-        let rate = requests.len() as f64 / began.elapsed().as_secs_f64();
-        assert!(
-            mine.ledger().all(|line| line.balances() && line.flows.extracted > 0 && (line.in_ground == 0) == empties)
-        );
-        rate
-    };
-    on_threads(threads, || median((0..9).map(|_| round()).collect()))
+        match batch {
+            1 => requests.iter().for_each(|request| _ = black_box(mine.extract_one(request))),
+            _ => requests.chunks(batch).for_each(|batch| drop(black_box(mine.extract(batch)))),
+        }
+        began.elapsed().as_secs_f64()
+    });
+    assert!(mine.ledger().all(|line| line.balances() && line.flows.extracted > 0 && (line.in_ground == 0) == empties));
+    requests.len() as f64 / seconds
+}
+
+/// The medians of nine rounds. Cases take turns, so that a busy spell of the machine hits them alike.
+fn medians<const N: usize>(round: impl Fn() -> [f64; N]) -> [f64; N] {
+    let rounds = [(); 9].map(|()| round());
+    std::array::from_fn(|case| median(rounds.iter().map(|round| round[case]).collect()))
 }
 
 fn millions(rate: f64) -> String {
@@ -102,30 +107,33 @@ fn liquids(baseline: f64) {
         let requests = requests(&fresh(), drills, u64::MAX);
         if is_chosen("cycles") {
             for (how, batch) in [("batches", BATCH), ("one by one", 1)] {
-                let rate = cycles(1, fresh, &requests, batch, true);
+                let rate = medians(|| [cycles(1, fresh(), &requests, batch, true)])[0];
                 report(&format!("liquid, {name}, {how}"), &millions(rate), rate / baseline, target);
             }
         }
         if is_chosen("cores") {
-            let [one, two] = [1, 2].map(|threads| cycles(threads, fresh, &requests, requests.len(), true));
+            let [one, two] =
+                medians(|| [1, 2].map(|threads| cycles(threads, fresh(), &requests, requests.len(), true)));
             report(&format!("two cores over one, {name}"), &millions(two), two / one, "1.7");
         }
     }
     if is_chosen("cycles") {
         let fresh = || four_layers(CRUDE, 1257, LiquidOrder::Farthest);
-        let rate = cycles(1, fresh, &requests(&fresh(), Drills::Roam, 20_000), BATCH, false);
+        let requests = requests(&fresh(), Drills::Roam, 10_000);
+        let [rate] = medians(|| [cycles(1, fresh(), &requests, BATCH, false)]);
         report("liquid, farthest first, new tile", &millions(rate), rate / baseline, "none");
     }
 }
 
 fn solids() {
-    let [small, large] = [50, 12_000].map(|tiles| {
-        let fresh = || four_layers(TITAN, tiles, LiquidOrder::Nearest);
+    let solid = |tiles| {
+        let mine = four_layers(TITAN, tiles, LiquidOrder::Nearest);
         // A unit a cycle, so that no tile runs dry.
         let slow = |request| Request { modifier: 0.001, ..request };
-        let requests: Vec<_> = requests(&fresh(), Drills::StayPut, 5000).into_iter().map(slow).collect();
-        cycles(1, fresh, &requests, BATCH, false)
-    });
+        let requests: Vec<_> = requests(&mine, Drills::StayPut, 5000).into_iter().map(slow).collect();
+        cycles(1, mine, &requests, BATCH, false)
+    };
+    let [small, large] = medians(|| [50, 12_000].map(solid));
     report(
         "solid, 12,000 tiles over 50",
         &format!("{} and {}", millions(large), millions(small)),
@@ -171,8 +179,7 @@ fn command(dir: &Path, baseline: f64) {
         generate(dir);
         orefield(dir, &format!("extract out {count}.csv")).as_secs_f64()
     };
-    let rounds = [(); 5].map(|()| counts.map(seconds));
-    let [million, ten_million] = [0, 1].map(|size| median(rounds.iter().map(|round| round[size]).collect()));
+    let [million, ten_million] = medians(|| counts.map(seconds));
     report("`extract`, a million requests", &format!("{million:.3} s"), 1e6 / million / baseline, "10");
     report("ten million over a million, in time", &format!("{ten_million:.3} s"), ten_million / million, "at most 11");
 }

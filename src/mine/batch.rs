@@ -25,7 +25,7 @@ const SHARDS: usize = 64;
 
 /// A request that has found a box.
 #[derive(Clone, Copy)]
-struct Job {
+pub(super) struct Job {
     request: u32,
     field: u32,
     /// The first node whose box holds the tile.
@@ -79,14 +79,25 @@ impl Mine {
     pub fn extract(&mut self, requests: &[Request]) -> Vec<Outcome> {
         let (mut outcomes, mut buckets) = (Vec::with_capacity(requests.len()), Vec::new());
         for round in requests.chunks(ROUND) {
-            let hauled = if round.len() < LEAST_SHARED {
-                self.run_in_turn(round, &mut outcomes)
+            let mut hauled = std::mem::take(&mut self.hauled);
+            // Dealing out the nodes has its own cost.
+            let nodes = || self.fields.iter().map(|field| field.nodes.len()).sum::<usize>();
+            if round.len() >= LEAST_SHARED && round.len() >= ROUND.min(4 * nodes()) {
+                hauled = self.run_in_shards(round, &mut buckets, &mut outcomes);
             } else {
-                self.run_in_shards(round, &mut buckets, &mut outcomes)
-            };
+                outcomes.extend((0..).zip(round).map(|(number, request)| self.run_alone(number, request, &mut hauled)));
+            }
             self.settle(hauled);
         }
         outcomes
+    }
+
+    /// The same for one request, with no allocation.
+    pub fn extract_one(&mut self, request: &Request) -> Outcome {
+        let mut hauled = std::mem::take(&mut self.hauled);
+        let outcome = self.run_alone(0, request, &mut hauled);
+        self.settle(hauled);
+        outcome
     }
 
     #[inline(always)]
@@ -106,17 +117,16 @@ impl Mine {
         })
     }
 
-    fn run_in_turn(&mut self, requests: &[Request], outcomes: &mut Vec<Outcome>) -> Vec<FirstHaul> {
-        let mut hauled = Vec::new();
-        outcomes.extend(requests.iter().enumerate().map(|(number, request)| match self.job(number, request) {
+    #[inline(always)]
+    fn run_alone(&mut self, number: usize, request: &Request, hauled: &mut Vec<FirstHaul>) -> Outcome {
+        match self.job(number, request) {
             Err(status) => Outcome { amount: 0, status },
             Ok(mut job) => {
                 let field = &mut self.fields[job.field as usize];
-                job.run((field.flow, &field.boxes), &mut field.nodes, |index| index, &mut hauled);
+                job.run((field.flow, &field.boxes), &mut field.nodes, |index| index, hauled);
                 job.outcome()
             }
-        }));
-        hauled
+        }
     }
 
     /// `buckets` is working memory: the jobs of each chunk of requests, by shard.
@@ -183,10 +193,12 @@ impl Mine {
     fn settle(&mut self, mut hauled: Vec<FirstHaul>) {
         let (now, mut events, mut emptied) = (self.clock, Vec::new(), Vec::new());
         // Of a zone's flux nodes, the one that was drilled first is the one to tell of.
-        if hauled.iter().any(|first| self.fields[first.field as usize].material == MaterialId::FLUX_ORE) {
+        if hauled.len() > 1
+            && hauled.iter().any(|first| self.fields[first.field as usize].material == MaterialId::FLUX_ORE)
+        {
             hauled.sort_unstable_by_key(|first| first.request);
         }
-        for first in hauled {
+        for first in hauled.drain(..) {
             let (index, node) = (first.field as usize, first.node as usize);
             self.mark_unsaved(index);
             let field = &mut self.fields[index];
@@ -205,6 +217,10 @@ impl Mine {
                 events.extend(field.farewell(now, EventKind::Emptied, deposit).map(|event| (last_request, event)));
                 emptied.push((index, deposit.id));
             }
+        }
+        self.hauled = hauled;
+        if events.is_empty() {
+            return;
         }
         emptied.sort_unstable();
         for nodes in emptied.chunk_by(|a, b| a.0 == b.0) {

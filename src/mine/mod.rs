@@ -75,6 +75,11 @@ impl fmt::Display for Seconds {
     }
 }
 
+/// One word hashes faster than two.
+fn field_key(zone: ZoneId, material: MaterialId) -> u64 {
+    u64::from(zone.0) << 8 | u64::from(material.0)
+}
+
 type MapSource = Box<dyn Fn(&Zone) -> Result<ZoneMap> + Send + Sync>;
 
 /// A world's ore as it is mined, with its clock.
@@ -87,12 +92,14 @@ pub struct Mine {
     /// In order of zone.
     fields: Vec<Field>,
     zone_fields: FxHashMap<ZoneId, Range<usize>>,
-    field_indices: FxHashMap<(ZoneId, MaterialId), u32>,
+    field_indices: FxHashMap<u64, u32>,
     /// The fields whose `is_unsaved` is set.
     unsaved: Vec<usize>,
     /// The clock can pass any moment before this one without a node being grown or expiring.
     quiet_until: Seconds,
     history: History,
+    /// Working memory for extraction; empty between calls.
+    hauled: Vec<batch::Job>,
 }
 
 impl Mine {
@@ -105,8 +112,8 @@ impl Mine {
             fields.extend(zone.materials().map(|material| Field::new(zone, material, &world.materials)));
             zone_fields.insert(zone.id, first..fields.len());
         }
-        let field_indices = fields.iter().map(|field| (field.zone, field.material)).zip(0..).collect();
-        let (clock, quiet_until, unsaved, history) = Default::default();
+        let field_indices = fields.iter().map(|field| field_key(field.zone, field.material)).zip(0..).collect();
+        let (clock, quiet_until, unsaved, history, hauled) = Default::default();
         Self {
             world,
             seed,
@@ -119,6 +126,7 @@ impl Mine {
             unsaved,
             quiet_until,
             history,
+            hauled,
         }
     }
 
@@ -158,7 +166,7 @@ impl Mine {
 
     #[inline]
     fn field_index(&self, zone: ZoneId, material: MaterialId) -> Option<usize> {
-        self.field_indices.get(&(zone, material)).map(|&index| index as usize)
+        self.field_indices.get(&field_key(zone, material)).map(|&index| index as usize)
     }
 
     fn mark_unsaved(&mut self, field: usize) {

@@ -21,4 +21,4 @@ pub use ore_db::{Origin, Store, StoredNode};
 pub use ore_folder::{LayerTotals, heatmap_name};
 pub use receipts::{KEPT_RECEIPT_BYTES, KEPT_RECEIPTS, Receipt};
 pub use simulate::{SIMULATION_CHART, Trial};
-pub use writer::{Extracted, SAVE_INTERVAL, Writer};
+pub use writer::{Extracted, SAVE_INTERVAL, Unsaved, Writer};

@@ -211,13 +211,15 @@ pub struct Extracted {
     pub requests: Vec<Request>,
     /// What each got.
     pub outcomes: Vec<Outcome>,
-    writer: Writer,
 }
+
+/// The store of an [`Extracted`] batch, still locked.
+pub struct Unsaved(Writer);
 
 impl Extracted {
     /// Mines the requests that `read` gives in one commit: all of them or, after an error or a crash, none. Only
     /// the layers that they name are loaded.
-    pub fn mine(dir: &Path, read: impl FnOnce(&World) -> Result<Vec<Request>>) -> Result<Self> {
+    pub fn mine(dir: &Path, read: impl FnOnce(&World) -> Result<Vec<Request>>) -> Result<(Self, Unsaved)> {
         let (path, lock) = Writer::lock(dir)?;
         let store = Store::open(&path)?;
         let (world, requests) = (store.world().clone(), read(store.world())?);
@@ -234,11 +236,13 @@ impl Extracted {
         let mut writer = Writer::new(State::load(store, Some(&part))?, path, lock);
         let outcomes = writer.extract(&requests);
         writer.append()?;
-        Ok(Self { world, requests, outcomes, writer })
+        Ok((Self { world, requests, outcomes }, Unsaved(writer)))
     }
+}
 
+impl Unsaved {
     /// Folds the batch into `ore.db`. If this fails or is never called, the batch is safe in the log.
     pub fn close(self) -> Result<()> {
-        self.writer.close()
+        self.0.close()
     }
 }

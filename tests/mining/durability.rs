@@ -37,6 +37,8 @@ fn extracted(scratch: &Scratch) -> u64 {
 /// Mines step after step, printing whether each was committed, until a hundred have failed.
 fn be_the_writer(dir: &Path) {
     let (mut writer, mut failures) = (Writer::open(dir).unwrap(), 0);
+    // Past the test runner's capture.
+    let mut out = std::io::stdout();
     while failures < 100 {
         let step = writer.mine().clock().0 / STEP.0;
         assert!(writer.receipt(&step.to_string()).is_none());
@@ -45,7 +47,7 @@ fn be_the_writer(dir: &Path) {
         writer.keep_receipt(receipt(step));
         let committed = writer.commit();
         failures += u32::from(committed.is_err());
-        writeln!(std::io::stdout(), "\n{} {step}", if committed.is_ok() { "done" } else { "failed" }).unwrap();
+        writeln!(out, "\n{} {step}", if committed.is_ok() { "done" } else { "failed" }).unwrap();
     }
 }
 

@@ -156,7 +156,7 @@ fn crowded() -> Mine {
 fn a_batch_on_any_number_of_threads_equals_its_requests_one_by_one() {
     let mut one_by_one = crowded();
     let requests = aimed(&one_by_one, 0, 300_000);
-    let expected: Vec<_> = requests.iter().map(|&request| one_by_one.extract(&[request])[0]).collect();
+    let expected: Vec<_> = requests.iter().map(|request| one_by_one.extract_one(request)).collect();
     assert!(one_by_one.history().from(0).filter(|event| event.kind == EventKind::Emptied).count() > 100);
     for threads in [1, 3] {
         let (mut mine, pool) = (crowded(), rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap());

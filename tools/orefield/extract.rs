@@ -42,10 +42,11 @@ struct Listed<'a> {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Outcome> {
-    let batch = Extracted::mine(&args.dir, |world| match args.requests == Path::new("-") {
+    let (batch, store) = Extracted::mine(&args.dir, |world| match args.requests == Path::new("-") {
         true => requests::read(io::stdin().lock(), Path::new("standard input"), world),
         false => requests::open(&args.requests, world),
     })?;
+    let saving = std::thread::spawn(|| store.close());
     let printed = match args.json {
         true => print_json(&batch),
         false => requests::write(ui::stdout(), &batch.world.materials, &batch.requests, &batch.outcomes),
@@ -59,7 +60,7 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
         grouped(mined),
         grouped(asked)
     ));
-    ui::note_unsaved(batch.close());
+    ui::note_unsaved(saving.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
     printed.context("the requests are mined and stored, but their results could not be printed")?;
     Ok(Outcome::Clean)
 }
