@@ -29,4 +29,4 @@ pub use receipts::{KEPT_RECEIPT_BYTES, KEPT_RECEIPTS, Receipt};
 pub use simulate::{SIMULATION_CHART, Trial};
 pub use sweep_db::SweepStore;
 pub use sweeping::{Merged, SweepProgress, Sweeping, merge};
-pub use writer::{Extracted, SAVE_INTERVAL, Writer};
+pub use writer::{Extracted, SAVE_INTERVAL, Unsaved, Writer};

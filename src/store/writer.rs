@@ -12,6 +12,7 @@ use super::commit::Commit;
 use super::lock::WriterLock;
 use super::log::{self, Log};
 use super::ore_db::{self, Store};
+use super::output::is_being_edited;
 use super::receipts::{Receipt, Receipts};
 use crate::mine::saved::{Counters, Listener};
 use crate::mine::{Event, Mine, Outcome, Request, Seconds};
@@ -185,6 +186,10 @@ impl Writer {
         let State { mine, log, receipts, save_at, .. } = &mut self.state;
         *save_at = (Seconds(mine.clock().0 + SAVE_INTERVAL.0), log.size() + SAVE_BYTES);
         if log.size() > 0 {
+            if is_being_edited(&self.path) {
+                // SQLite would apply that tool's journal to the new file.
+                return Err(Error::at(&self.path)("it cannot be saved while another program is editing it"));
+            }
             let copy = self.path.with_added_extension("saving");
             let written = Store::open(&self.path)?.write_copy(&copy, receipts.as_ref().map(Receipts::count));
             let rename = |header| fs::rename(&copy, &self.path).map(|()| header).map_err(Error::at(&self.path));
@@ -206,13 +211,15 @@ pub struct Extracted {
     pub requests: Vec<Request>,
     /// What each got.
     pub outcomes: Vec<Outcome>,
-    writer: Writer,
 }
+
+/// The store of an [`Extracted`] batch, still locked.
+pub struct Unsaved(Writer);
 
 impl Extracted {
     /// Mines the requests that `read` gives in one commit: all of them or, after an error or a crash, none. Only
     /// the layers that they name are loaded.
-    pub fn mine(dir: &Path, read: impl FnOnce(&World) -> Result<Vec<Request>>) -> Result<Self> {
+    pub fn mine(dir: &Path, read: impl FnOnce(&World) -> Result<Vec<Request>>) -> Result<(Self, Unsaved)> {
         let (path, lock) = Writer::lock(dir)?;
         let store = Store::open(&path)?;
         let (world, requests) = (store.world().clone(), read(store.world())?);
@@ -229,11 +236,13 @@ impl Extracted {
         let mut writer = Writer::new(State::load(store, Some(&part))?, path, lock);
         let outcomes = writer.extract(&requests);
         writer.append()?;
-        Ok(Self { world, requests, outcomes, writer })
+        Ok((Self { world, requests, outcomes }, Unsaved(writer)))
     }
+}
 
+impl Unsaved {
     /// Folds the batch into `ore.db`. If this fails or is never called, the batch is safe in the log.
     pub fn close(self) -> Result<()> {
-        self.writer.close()
+        self.0.close()
     }
 }

@@ -37,6 +37,8 @@ fn extracted(scratch: &Scratch) -> u64 {
 /// Mines step after step, printing whether each was committed, until a hundred have failed.
 fn be_the_writer(dir: &Path) {
     let (mut writer, mut failures) = (Writer::open(dir).unwrap(), 0);
+    // Past the test runner's capture.
+    let mut out = std::io::stdout();
     while failures < 100 {
         let step = writer.mine().clock().0 / STEP.0;
         assert!(writer.receipt(&step.to_string()).is_none());
@@ -45,7 +47,7 @@ fn be_the_writer(dir: &Path) {
         writer.keep_receipt(receipt(step));
         let committed = writer.commit();
         failures += u32::from(committed.is_err());
-        writeln!(std::io::stdout(), "\n{} {step}", if committed.is_ok() { "done" } else { "failed" }).unwrap();
+        writeln!(out, "\n{} {step}", if committed.is_ok() { "done" } else { "failed" }).unwrap();
     }
 }
 
@@ -279,6 +281,19 @@ fn the_log_is_folded_into_mineralnodes_after_thirty_minutes_and_at_a_clean_exit(
     }
     writer.close().unwrap();
     assert_eq!((in_table(), scratch.path("out/ore.db-log").exists()), (4500, false));
+}
+
+#[test]
+fn a_save_waits_for_an_sqlite_tool_that_is_in_the_middle_of_an_edit() {
+    let scratch = rich();
+    let tool = rusqlite::Connection::open(scratch.path("out/ore.db")).unwrap();
+    tool.execute_batch("BEGIN; UPDATE zones SET name = 'Renamed'").unwrap();
+    scratch.write("r.csv", "zone,material,x,y\n1,titan,0,0\n");
+    scratch.ok("extract out r.csv").says(&["another program is editing", "Nothing is lost"]);
+    tool.execute_batch("COMMIT").unwrap();
+    drop(tool);
+    scratch.ok("extract out r.csv");
+    assert_eq!((extracted(&scratch), load(&scratch).world().zones[0].name.as_str()), (3000, "Renamed"));
 }
 
 #[test]
