@@ -10,7 +10,7 @@ use std::time::Instant;
 use model::packets::Direct;
 use model::waypoints::List;
 use model::worlds::{self, Dice, on_threads};
-use orefield::logistics::waypoints::{Kind, Request, Search};
+use orefield::logistics::waypoints::{Kind, Request, Search, Waypoints};
 use orefield::logistics::{AU_KM, Clock, LagrangePoint, Point, RaceId, Seconds, World};
 
 /// Each figure is the best of this many rounds, and the cases of a ratio take turns within a round.
@@ -114,7 +114,7 @@ fn launch() {
 
 const WAYPOINTS: usize = 100_000;
 /// The list answers this many, since each costs it a scan. Its time is scaled up to the whole batch.
-const SAMPLE: usize = 500;
+const SAMPLE: usize = 400;
 
 /// Where the waypoints of a case lie.
 struct Layout {
@@ -170,8 +170,14 @@ impl Layout {
 }
 
 fn create(world: &World, requests: &[Request], threads: usize) -> f64 {
-    let mut waypoints = world.waypoints().clone();
-    on_threads(threads, || seconds(|| waypoints.get_or_create_all(requests).unwrap()))
+    let earlier: Vec<_> =
+        world.waypoints().iter().map(|at| Request::at(at.race, at.system, at.kind, at.position)).collect();
+    on_threads(threads, || {
+        // The list is built as in use, by the threads that go on with it.
+        let mut waypoints = Waypoints::default();
+        waypoints.get_or_create_all(&earlier).unwrap();
+        seconds(|| waypoints.get_or_create_all(requests).unwrap())
+    })
 }
 
 fn search(world: &World, searches: &[Search], threads: usize) -> f64 {
@@ -216,7 +222,7 @@ fn scaling() {
         let (world, requests, searches) = layout.case(200_000);
         let creating = |count, threads| create(&world, &requests[..count], threads);
         let searching = |count, threads| search(&world, &searches[..count], threads);
-        let works: [(&str, &dyn Fn(usize, usize) -> f64); 2] = [("get-or-create", &creating), ("nearest", &searching)];
+        let works = [("get-or-create", &creating as &dyn Fn(usize, usize) -> f64), ("nearest", &searching)];
         for (name, work) in works {
             let [one, two, tenth] = best(ROUNDS, || [work(200_000, 1), work(200_000, 2), work(20_000, 1)]);
             let target = if layout.systems > 1 { Target::AtLeast(1.6) } else { Target::None };

@@ -151,3 +151,35 @@ proptest! {
         prop_assert_eq!(world.patrol(race, sol, &[FleetId(1)], &[hostile]).unwrap(), [stops]);
     }
 }
+
+#[test]
+fn crowds_at_every_scale_equal_the_plain_list() {
+    let (dice, mut ours, mut list) = (&mut Dice::new(9), Waypoints::default(), List::default());
+    // Each round reaches further out, and puts a crowd on one body.
+    for km in [30.0, 1e4, 1e9, 1e15] {
+        let body = Some((BodyId(1), dice.point(km)));
+        let at = |index, point| Request {
+            body: body.filter(|_| index < 50),
+            ..Request::at(RaceId(1), SystemId(1), Kind::Poi, point)
+        };
+        let batch: Vec<_> = (0..600).map(|index| at(index, dice.point(km))).collect();
+        let expected: Vec<_> = batch.iter().chain(&batch).map(|request| list.get_or_create(request)).collect();
+        assert_eq!(ours.get_or_create_all(&[&batch[..], &batch].concat()).unwrap(), expected);
+        let doomed = |at: &Waypoint| at.position.x > km / 3.0;
+        assert_eq!(ids(ours.remove_where(doomed)), ids(list.all.extract_if(.., |at| doomed(at))));
+        for request in &batch[..200] {
+            let search = Search {
+                race: request.race,
+                system: request.system,
+                kind: Kind::Poi,
+                fleet: None,
+                origin: dice.point(km),
+            };
+            let (system, reserved) = (system(dice), |id: WaypointId| id.0 % 2 == 0);
+            assert_eq!(
+                ours.nearest(&search, &system, reserved).map(|at| at.id),
+                list.nearest(&search, &system, reserved)
+            );
+        }
+    }
+}

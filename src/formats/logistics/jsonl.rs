@@ -128,7 +128,9 @@ impl<'a> Object<'a> {
     }
 
     fn get_with<T>(&self, key: &str, read: impl FnOnce(&'a RawValue) -> Result<T>) -> Result<Option<T>> {
-        let mut values = self.entries().filter(|(name, _)| same_word(name, key)).map(|(_, value)| value);
+        let initial = |word: &str| word.bytes().next().map(|letter| letter.to_ascii_lowercase());
+        let is_key = |name: &str| initial(name) == initial(key) && (name == key || same_word(name, key));
+        let mut values = self.entries().filter(|(name, _)| is_key(name)).map(|(_, value)| value);
         let value = values.next().filter(|value| value.get() != "null");
         ensure!(values.next().is_none(), "`{key}` is given twice");
         value.map(read).transpose().map_err(|error| error.within(format!("`{key}`")))

@@ -4,7 +4,9 @@ use std::io;
 
 use orefield::logistics::packets::Packet;
 use orefield::logistics::waypoints::WaypointAction as Do;
-use orefield::logistics::{Action, Decimal, Event, Happening, Mineral, Minerals, Run, Seconds, SystemId, World};
+use orefield::logistics::{
+    Action, Decimal, Event, Happening, Mineral, Minerals, Removal, Run, Seconds, SystemId, World,
+};
 use orefield::render::logistics::labels::{self, counted, moment, rounded};
 use orefield::render::logistics::log::{Line, message, race_name};
 use serde::{Serialize, Serializer};
@@ -21,20 +23,24 @@ pub struct Report<'a> {
     arrivals: Vec<&'a Event>,
     stalls: Vec<&'a Event>,
     losses: Vec<&'a Event>,
+    setbacks: Vec<&'a Event>,
     others: Vec<&'a Event>,
 }
 
 impl<'a> Report<'a> {
     pub fn new(run: &'a Run, start: Seconds, events: &'a [Event]) -> Self {
-        let [arrivals, stalls, losses, others] = Default::default();
-        let mut report = Self { run, start, launches: 0, arrivals, stalls, losses, others };
+        let [arrivals, stalls, losses, setbacks, others] = Default::default();
+        let mut report = Self { run, start, launches: 0, arrivals, stalls, losses, setbacks, others };
         for event in events {
             match event.what {
                 Happening::Launched { .. } => report.launches += 1,
                 Happening::Arrived { .. } => report.arrivals.push(event),
                 Happening::Stalled { .. } => report.stalls.push(event),
                 Happening::Lost { .. } | Happening::ColonyLost { .. } => report.losses.push(event),
-                Happening::Purchased { .. } | Happening::Taxed { .. } => {}
+                Happening::OrdersLost { .. } | Happening::TargetingProblem { .. } => report.setbacks.push(event),
+                Happening::Purchased { .. }
+                | Happening::Taxed { .. }
+                | Happening::WaypointRemoved { cause: Removal::Reached, .. } => {}
                 // What came of these is told by the events that follow them.
                 Happening::Acted { ref action }
                     if matches!(
@@ -51,22 +57,25 @@ impl<'a> Report<'a> {
         let (Run { title, world, increment, .. }, start) = (self.run, moment(self.start));
         let (end, increment) = (moment(world.clock().now), labels::span(*increment));
         ui::print(format!("{title}: from {start} to {end}, in increments of {increment}"))?;
-        ui::print(format!(
-            "{} launched and {} arrived; {} in flight.",
-            counted(self.launches, "packet"),
-            self.arrivals.len(),
-            world.packets().len()
-        ))?;
-        print_stocks(world)?;
-        print_traffic(world)?;
-        let lists = [("Arrivals", &self.arrivals), ("Stalls", &self.stalls), ("Lost cargo", &self.losses)];
-        for (title, events) in lists.into_iter().chain([("Other events", &self.others)]) {
-            section(title, &["Time", "Event"], 2, events, |event| {
-                vec![moment(event.time), message(world, &event.what)]
-            })?;
+        let events = |title, events: &[&Event]| {
+            section(title, &["Time", "Event"], 2, events, |event| vec![moment(event.time), message(world, &event.what)])
+        };
+        if world.packets().last_id().0 > 0 || !world.colonies().is_empty() || !self.losses.is_empty() {
+            let (launched, arrived) = (counted(self.launches, "packet"), self.arrivals.len());
+            ui::print(format!("{launched} launched and {arrived} arrived; {} in flight.", world.packets().len()))?;
+            let totals =
+                totals(world).map(|(name, minerals)| format!("{} t {}", tons(&minerals), name.replace('_', " ")));
+            ui::print(format!("So far {}.", totals.join(", ")))?;
+            print_stocks(world)?;
+            events("Arrivals", &self.arrivals)?;
+            events("Stalls", &self.stalls)?;
+            events("Lost cargo", &self.losses)?;
         }
-        let totals = totals(world).map(|(name, minerals)| format!("{} t {}", tons(&minerals), name.replace('_', " ")));
-        ui::print(format!("\nTotals: {}.", totals.join(", ")))
+        if world.waypoints().last_id().0 > 0 || !world.fleets().is_empty() {
+            print_traffic(world)?;
+            events("Lost orders", &self.setbacks)?;
+        }
+        events("Other events", &self.others)
     }
 }
 
@@ -90,9 +99,6 @@ fn print_stocks(world: &World) -> io::Result<()> {
 
 fn print_traffic(world: &World) -> io::Result<()> {
     let (fleets, waypoints): (Vec<_>, Vec<_>) = (world.fleets().values().collect(), world.waypoints().iter().collect());
-    if fleets.is_empty() && waypoints.is_empty() {
-        return Ok(());
-    }
     let system = |id: SystemId| world.chart().systems.get(&id).map(|system| system.name.clone()).unwrap_or_default();
     section("Fleets", &["Fleet", "Owner", "System", "Orders"], 3, &fleets, |fleet| {
         vec![fleet.name.clone(), race_name(world, fleet.race), system(fleet.system), fleet.orders.len().to_string()]
@@ -177,7 +183,8 @@ impl Serialize for Report<'_> {
         map.serialize_entry("fleets", &List(fleets))?;
         map.serialize_entry("waypoints", &List(waypoints))?;
         let lists = [("arrivals", &self.arrivals), ("stalls", &self.stalls), ("lost", &self.losses)];
-        for (key, events) in lists.into_iter().chain([("other_events", &self.others)]) {
+        for (key, events) in lists.into_iter().chain([("lost_orders", &self.setbacks), ("other_events", &self.others)])
+        {
             map.serialize_entry(key, &List(|| events.iter().map(|event| Line::new(world, event))))?;
         }
         map.serialize_entry("totals", &Value::from_iter(totals(world).map(|(name, tons)| (name, json!(tons)))))?;
