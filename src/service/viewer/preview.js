@@ -1,0 +1,139 @@
+// Previews: the zone as another seed or other settings would grow it.
+
+import { send } from "./api.js";
+import { byId, field, make, setChoices } from "./dom.js";
+import { counted, dotted } from "./format.js";
+import { report } from "./notice.js";
+import { on, oneAtATime } from "./tasks.js";
+
+/** @type {(Setting | "keepout")[]} */
+const COLUMNS = ["maxnodes", "maxtilespernode", "totalamountpernode", "minthreshold", "keepout"];
+const SEEDS = 2n ** 64n;
+
+/** @param {string} text */
+function parseSeed(text) {
+  if (/^\d+$/.test(text) && BigInt(text) < SEEDS) return BigInt(text);
+  throw new Error(`The seed is "${text}"; expected a whole number from 0 to ${SEEDS - 1n}.`);
+}
+
+/** @param {import("./ore.js").Ore} ore @param {Visit} visit */
+export function openPreview(ore, { world, link, signal }) {
+  const layers = ore.zone.layers.filter((layer) => layer.settings);
+  const storedSeed = world.seed ?? "0";
+  /** The seed as typed, or null while it is the world's. */
+  let seed = link.get("seed");
+  /** Values by `MATERIALTYPE.COLUMN`. @type {Map<string, string>} */
+  const changes = new Map(
+    [...(link.get("set") ?? "").matchAll(/(\d+\.\w+)=([^,]+)/g)].map(([, key, value]) => [key, value]),
+  );
+  const set = () => [...changes].map(([key, value]) => `${key}=${value}`);
+  const isWanted = () => seed !== null || changes.size > 0;
+
+  const layerOf = (/** @type {string} */ number) => layers.find(({ materialtype }) => `${materialtype}` === number);
+  const keyOf = (/** @type {string} */ column) => `${field("preview-material").value}.${column}`;
+  /** @param {Setting | "keepout"} column */
+  function storedValue(column) {
+    const layer = layerOf(field("preview-material").value);
+    return `${(column === "keepout" ? layer?.keepout : layer?.settings?.[column]) ?? ""}`;
+  }
+
+  const grow = oneAtATime(async () => {
+    let findings = [];
+    if (isWanted()) {
+      const [asked, used] = [new Map(changes), parseSeed(seed ?? storedSeed)];
+      const answer = await send("POST", `${ore.path}/preview`, { seed: used, set: set() }, signal);
+      if (!isWanted()) return;
+      findings = answer.findings;
+      ore.showPreview(
+        answer.nodes,
+        dotted(`Preview of seed ${used}`, asked.size && counted(asked.size, "change")),
+        asked,
+      );
+    }
+    byId("findings").replaceChildren(...findings.map((/** @type {string} */ finding) => make("li", {}, finding)));
+    byId("preview-error").textContent = "";
+  });
+
+  function update() {
+    for (const column of COLUMNS) field(column).classList.toggle("changed", changes.has(keyOf(column)));
+    field("seed").classList.toggle("changed", seed !== null);
+    byId("changes").replaceChildren(...[...changes].map(chip));
+    if (!isWanted() && ore.preview) ore.endPreview();
+    // A link may ask for a preview while its tab is closed.
+    grow().catch((error) => report(error, byId("tab-preview").hidden ? undefined : "preview-error"));
+  }
+
+  function fillForm() {
+    field("seed").value = seed ?? storedSeed;
+    for (const column of COLUMNS) field(column).value = changes.get(keyOf(column)) ?? storedValue(column);
+    update();
+  }
+
+  /** @param {[string, string]} change */
+  function chip([key, value]) {
+    const [material, column] = key.split(".");
+    const onclick = () => {
+      changes.delete(key);
+      fillForm();
+    };
+    return make(
+      "button",
+      { title: "Undo this change", onclick },
+      `${layerOf(material)?.material ?? material}.${column}=${value} ×`,
+    );
+  }
+
+  /** @param {string | bigint} next */
+  function showSeed(next) {
+    seed = `${next}`;
+    fillForm();
+  }
+
+  const stepSeed = (/** @type {bigint} */ step) => showSeed((parseSeed(seed ?? storedSeed) + step + SEEDS) % SEEDS);
+  on("seed-previous", "click", () => stepSeed(-1n), signal);
+  on("seed-next", "click", () => stepSeed(1n), signal);
+  on("seed-random", "click", () => showSeed(`${Math.floor(Math.random() * 1e6)}`), signal);
+  on("preview-material", "change", fillForm, signal);
+
+  function readSeed() {
+    seed = field("seed").value.trim() || null;
+    update();
+  }
+  on("seed", "input", readSeed, signal);
+
+  for (const column of COLUMNS) {
+    const read = () => {
+      const { value } = field(column);
+      if (value === "" || Number(value) === Number(storedValue(column))) changes.delete(keyOf(column));
+      else changes.set(keyOf(column), `${Number(value)}`);
+      update();
+    };
+    on(column, "input", read, signal);
+  }
+
+  function end() {
+    seed = null;
+    changes.clear();
+    fillForm();
+  }
+  on("preview-end", "click", end, signal);
+
+  ore.watch(() => {
+    byId("previewing").hidden = !ore.preview;
+    byId("previewing-text").textContent = ore.preview?.label ?? "";
+  });
+  setChoices(
+    "preview-material",
+    layers.map((layer) => [layer.materialtype, layer.material]),
+  );
+  field("preview-form").disabled = !layers.length;
+  fillForm();
+
+  /** Shows a seed with the settings that a sweep used. @param {string} next @param {Map<string, string> | null} used */
+  function showSwept(next, used) {
+    if (used) changes.clear();
+    used?.forEach((value, key) => changes.set(key, value));
+    showSeed(next);
+  }
+  return { set, changes, showSwept, address: () => ({ seed, set: set().join() }) };
+}

@@ -1,0 +1,115 @@
+// Runs a sweep, follows its progress, and shows its result.
+
+import { get, send } from "./api.js";
+import { ChanceMap } from "./chance.js";
+import { byId, field, setChoices } from "./dom.js";
+import { counted, grouped } from "./format.js";
+import { report } from "./notice.js";
+import { describeReport } from "./sweep-report.js";
+import { on, pause } from "./tasks.js";
+
+const POLL_MS = 200;
+
+/** @param {Sweep} job */
+const isActive = (job) => job.state === "queued" || job.state === "running";
+
+/** @param {Sweep} job */
+function stateOf({ state, done, seeds, material }) {
+  const words = {
+    queued: "Waiting for its turn",
+    running: `${grouped(done)} of ${counted(seeds, "seed")}`,
+    done: `${counted(seeds, "seed")} of ${material}`,
+    cancelled: "Cancelled",
+    failed: "Failed",
+  };
+  return words[state];
+}
+
+/**
+ * @param {import("./ore.js").Ore} ore
+ * @param {ReturnType<typeof import("./preview.js").openPreview>} preview
+ * @param {Visit} visit
+ */
+export function openSweep(ore, preview, { link, signal }) {
+  const layers = ore.zone.layers.filter((layer) => layer.settings);
+  /** @type {Sweep | null} */
+  let job = null;
+  let busy = false;
+  const pathOf = (/** @type {string | number} */ id) => `/sweeps/${encodeURIComponent(id)}`;
+
+  /** @param {Sweep | null} latest */
+  function show(latest) {
+    job = latest;
+    const hidden = !job || !isActive(job);
+    Object.assign(byId("sweep-progress"), { hidden, max: job?.seeds ?? 1, value: job?.done ?? 0 });
+    byId("sweep-cancel").hidden = hidden;
+    byId("sweep-run").ariaDisabled = String(!hidden);
+    byId("sweep-state").textContent = job && stateOf(job);
+    byId("sweep-error").textContent = job?.error ?? "";
+    byId("chance-control").hidden = true;
+    byId("report").replaceChildren();
+    ore.chance = null;
+    ore.changed();
+  }
+
+  /** @param {Sweep} latest @param {Map<string, string> | null} changes the settings it ran with, if they are known */
+  async function follow(latest, changes) {
+    if (latest.zone !== ore.zone.id) throw new Error("That sweep is of another zone.");
+    for (show(latest); isActive(latest); show(latest)) {
+      await pause(POLL_MS);
+      latest = await get(pathOf(latest.id), signal);
+    }
+    if (!latest.report) return;
+    const { material } = latest;
+    ore.chance = new ChanceMap(await get(`${pathOf(latest.id)}/chance`, signal), material);
+    // Other materials' nodes would only clutter the chance map. A link has made its own choice.
+    if (changes)
+      ore.hidden = new Set(layers.filter((layer) => layer.material !== material).map((layer) => layer.materialtype));
+    field("sweep-material").value = material;
+    field("chance-opacity").value = `${ore.chance.opacity}`;
+    byId("chance-control").hidden = false;
+    byId("report").replaceChildren(...describeReport(latest.report, (seed) => preview.showSwept(seed, changes)));
+    ore.changed();
+  }
+
+  /** @param {() => Promise<Sweep>} begin @param {Map<string, string> | null} changes */
+  async function run(begin, changes) {
+    if (busy) return;
+    busy = true;
+    try {
+      await follow(await begin(), changes);
+    } catch (error) {
+      if (!signal.aborted) show(null);
+      report(error, byId("tab-sweep").hidden ? undefined : "sweep-error");
+    }
+    busy = false;
+  }
+
+  function start() {
+    const body = {
+      zone: ore.zone.id,
+      material: field("sweep-material").value,
+      seeds: field("sweep-seeds").valueAsNumber,
+      set: preview.set(),
+    };
+    return run(() => send("POST", "/sweeps", body, signal), new Map(preview.changes));
+  }
+
+  function fade() {
+    if (ore.chance) ore.chance.opacity = field("chance-opacity").valueAsNumber;
+    ore.changed();
+  }
+
+  on("sweep-form", "submit", start, signal);
+  on("sweep-cancel", "click", () => job && send("DELETE", pathOf(job.id)), signal);
+  on("chance-opacity", "input", fade, signal);
+  setChoices(
+    "sweep-material",
+    layers.map(({ material }) => [material, material]),
+  );
+  field("sweep-fields").disabled = !layers.length;
+  show(null);
+  const linked = link.get("sweep");
+  if (linked) run(() => get(pathOf(linked), signal), null);
+  return { address: () => ({ sweep: job?.id }) };
+}
