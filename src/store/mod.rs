@@ -2,6 +2,7 @@
 
 mod commit;
 mod comparing;
+mod format;
 mod generate;
 mod import;
 mod lock;

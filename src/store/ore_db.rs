@@ -5,27 +5,25 @@ use std::path::{Path, PathBuf};
 
 use image::RgbImage;
 use rayon::prelude::*;
-use rusqlite::{Connection, OpenFlags, params};
+use rusqlite::{Connection, OpenFlags};
 
 use super::commit::{PackedNode, Pending};
+use super::format::{Format, reopen};
 use super::log::{self, Header, Log, Snapshot};
 use super::receipts::Receipts;
-use super::terrain::PackedTerrain;
+use super::terrain::{PackedTerrain, read_map};
 use super::{mining_tables, world_tables};
 use crate::error::ensure;
 use crate::formats::nodes::NodeRow;
-use crate::grow::{Ending, GENERATOR_VERSION};
+use crate::grow::Ending;
 use crate::mine::saved::{Account, Counters, Place};
 use crate::mine::{Deposit, KEPT_EVENTS, Mine, Seconds};
 use crate::render::{View, heatmap};
-use crate::world::{MaterialId, Materials, Node, TerrainKind, World, Zone, ZoneMap};
+use crate::world::{MaterialId, Materials, Node, World, Zone, ZoneMap};
 use crate::{Error, Result};
 
 pub(super) const FILE: &str = "ore.db";
-/// "OreF", in SQLite's `application_id`.
-const APPLICATION_ID: i32 = 0x4f72_6546;
-/// In SQLite's `user_version`.
-const FORMAT_VERSION: i32 = 1;
+const FORMAT: Format = Format { noun: "store", mark: *b"OreF", version: 1, schema: include_str!("schema.sql") };
 
 /// Where a store's first nodes came from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -80,17 +78,9 @@ impl Store {
     pub fn open(dir: &Path) -> Result<Self> {
         let path = locate(dir)?;
         let log = Snapshot::take(log::path_for(&path))?;
-        let db = Connection::open_with_flags(&path, OpenFlags::SQLITE_OPEN_READ_ONLY).map_err(Error::at(&path))?;
+        let db = FORMAT.open(&path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
         // One transaction, so that every query sees the same ore.
         db.execute_batch("BEGIN").map_err(Error::at(&path))?;
-        let pragma = |name| db.pragma_query_value(None, name, |row| row.get::<_, i32>(0)).map_err(Error::at(&path));
-        ensure!(pragma("application_id")? == APPLICATION_ID, "{} is not an Orefield store", path.display());
-        let version = pragma("user_version")?;
-        ensure!(
-            version == FORMAT_VERSION,
-            "{} has format version {version}, and this Orefield reads {FORMAT_VERSION}",
-            path.display()
-        );
         let (origin, seed): (String, String) =
             db.query_row("SELECT origin, seed FROM world", [], |row| row.try_into()).map_err(Error::at(&path))?;
         let origin = if origin == "imported" { Origin::Imported } else { Origin::Generated };
@@ -277,30 +267,7 @@ fn blame_node(path: &Path, id: i64) -> impl Fn(Error) -> Error {
     move |error| error.within(format_args!("{}, node {id}", path.display()))
 }
 
-fn read_map(path: &Path, zone: &Zone, read: impl FnOnce() -> rusqlite::Result<PackedTerrain>) -> Result<ZoneMap> {
-    if zone.terrain != TerrainKind::Layers {
-        return ZoneMap::stand_in(zone);
-    }
-    let blame = |error: Error| error.within(format_args!("{}, terrain of zone {}", path.display(), zone.id));
-    read().map_err(Error::at(path))?.unpack(zone).map_err(blame)
-}
-
 /// Creates a store that has no zones yet.
 pub(super) fn create(path: &Path, materials: &Materials, origin: Origin, seed: u64) -> rusqlite::Result<Connection> {
-    let db = reopen(path)?;
-    db.pragma_update(None, "application_id", APPLICATION_ID)?;
-    db.pragma_update(None, "user_version", FORMAT_VERSION)?;
-    db.execute_batch(include_str!("schema.sql"))?;
-    let origin = if origin == Origin::Imported { "imported" } else { "generated" };
-    let row = params![origin, seed.to_string(), GENERATOR_VERSION, materials.liquid_order.name()];
-    db.execute("INSERT INTO world VALUES (?, ?, ?, ?)", row)?;
-    world_tables::write_materials(&db, materials)?;
-    Ok(db)
-}
-
-/// Begins a transaction on a store that is still being staged, and so needs no journal.
-pub(super) fn reopen(path: &Path) -> rusqlite::Result<Connection> {
-    let db = Connection::open(path)?;
-    db.execute_batch("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA locking_mode = EXCLUSIVE; BEGIN")?;
-    Ok(db)
+    FORMAT.create(path, materials, if origin == Origin::Imported { "imported" } else { "generated" }, seed)
 }

@@ -120,7 +120,7 @@ impl<'a> OreFolder<'a> {
         let write = || {
             let mut totals = self.totals[first_totals..].iter();
             let db = if self.db_path.exists() {
-                ore_db::reopen(&self.db_path)?
+                super::format::reopen(&self.db_path)?
             } else {
                 ore_db::create(&self.db_path, self.materials, self.origin, self.seed)?
             };

@@ -1,7 +1,6 @@
--- sweep.db, format version 1, after the world's tables.
+-- sweep.db, format version 1, after the tables of world.sql.
 
 CREATE TABLE sweep (
-    generator INTEGER NOT NULL, -- the version of the rules of growth
     options TEXT NOT NULL,      -- JSON
     planned TEXT NOT NULL,      -- JSON: the range of seeds that was asked for, over all shards
     seeds TEXT NOT NULL         -- JSON: the ranges that this file is to cover

@@ -9,7 +9,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use xxhash_rust::xxh3::Xxh3Default;
 
-use super::terrain::{self, PackedTerrain};
+use super::format::Format;
+use super::terrain::{PackedTerrain, read_map};
 use super::world_tables;
 use crate::error::ensure;
 use crate::grow::{GENERATOR_VERSION, Maps};
@@ -19,10 +20,7 @@ use crate::{Error, Result};
 
 pub(super) const FINISHED: &str = "sweep.db";
 pub(super) const UNFINISHED: &str = "sweep-unfinished.db";
-/// "OreS", in SQLite's `application_id`.
-const APPLICATION_ID: i32 = 0x4f72_6553;
-/// In SQLite's `user_version`.
-const FORMAT_VERSION: i32 = 1;
+const FORMAT: Format = Format { noun: "sweep", mark: *b"OreS", version: 1, schema: include_str!("sweep.sql") };
 
 /// Everything that a sweep's tallies depend on, but for the seeds.
 #[derive(Clone)]
@@ -102,17 +100,10 @@ impl SweepStore {
 
     pub(super) fn read(path: &Path, writable: bool) -> Result<Self> {
         let flags = if writable { OpenFlags::SQLITE_OPEN_READ_WRITE } else { OpenFlags::SQLITE_OPEN_READ_ONLY };
-        let db = Connection::open_with_flags(path, flags).map_err(Error::at(path))?;
-        let pragma = |name| db.pragma_query_value(None, name, |row| row.get::<_, i32>(0)).map_err(Error::at(path));
-        ensure!(pragma("application_id")? == APPLICATION_ID, "{} is not an Orefield sweep", path.display());
-        let version = pragma("user_version")?;
-        ensure!(
-            version == FORMAT_VERSION,
-            "{} has format version {version}, and this Orefield reads {FORMAT_VERSION}",
-            path.display()
-        );
+        let db = FORMAT.open(path, flags)?;
         let read = || {
-            let head: (u32, String, String, String) = db.query_row("SELECT * FROM sweep", [], |row| row.try_into())?;
+            let head: (u32, String, String, String) =
+                db.query_row("SELECT generator, options, planned, seeds FROM world, sweep", [], |row| row.try_into())?;
             let mut hashes = db.prepare("SELECT * FROM terrainhashes")?;
             let hashes =
                 hashes.query_map([], |row| Ok((ZoneId(row.get(0)?), row.get(1)?)))?.collect::<rusqlite::Result<_>>()?;
@@ -132,15 +123,11 @@ impl SweepStore {
     /// Creates a database with no tallies yet. `terrain` has that of the subject's zones which are not stand-ins.
     pub(super) fn create(path: &Path, subject: &Subject, terrain: &[(ZoneId, PackedTerrain)]) -> Result<Self> {
         let write = || {
-            let db = super::ore_db::reopen(path)?;
-            db.pragma_update(None, "application_id", APPLICATION_ID)?;
-            db.pragma_update(None, "user_version", FORMAT_VERSION)?;
-            db.execute_batch(concat!(include_str!("schema.sql"), include_str!("sweep.sql")))?;
-            let row =
-                params![subject.generator, to_json(&subject.options), to_json(&(0..0)), to_json(&SeedSet::default())];
-            db.execute("INSERT INTO world VALUES ('swept', 0, ?, 'nearest')", [subject.generator])?;
-            db.execute("INSERT INTO sweep VALUES (?, ?, ?, ?)", row)?;
-            world_tables::write_materials(&db, &subject.world.materials)?;
+            let db = FORMAT.create(path, &subject.world.materials, "swept", 0)?;
+            db.execute(
+                "INSERT INTO sweep VALUES (?, ?, ?)",
+                [to_json(&subject.options), to_json(&(0..0)), to_json(&SeedSet::default())],
+            )?;
             subject.world.zones.iter().try_for_each(|zone| world_tables::write_zone(&db, zone))?;
             terrain.iter().try_for_each(|(zone, packed)| packed.write(&db, *zone))?;
             subject.terrain_hashes.iter().try_for_each(|(zone, xxh3)| {
@@ -176,7 +163,7 @@ impl SweepStore {
 
     /// A zone's terrain.
     pub fn map(&self, zone: &Zone) -> Result<ZoneMap> {
-        terrain::load(&self.db, &self.path, zone)
+        read_map(&self.path, zone, || PackedTerrain::read(&self.db, zone.id))
     }
 
     /// The seeds that a layer covers so far.

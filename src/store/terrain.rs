@@ -85,13 +85,17 @@ impl PackedTerrain {
     }
 }
 
-/// A zone's terrain: from the database at `path`, or made again if it is a stand-in.
-pub(super) fn load(db: &Connection, path: &Path, zone: &Zone) -> Result<ZoneMap> {
+/// A zone's terrain: as `read` finds it in the database at `path`, or made again if it is a stand-in.
+pub(super) fn read_map(
+    path: &Path,
+    zone: &Zone,
+    read: impl FnOnce() -> rusqlite::Result<PackedTerrain>,
+) -> Result<ZoneMap> {
     if zone.terrain != TerrainKind::Layers {
         return ZoneMap::stand_in(zone);
     }
-    let packed = PackedTerrain::read(db, zone.id).map_err(Error::at(path))?;
-    packed.unpack(zone).map_err(|error| error.within(format_args!("{}, terrain of zone {}", path.display(), zone.id)))
+    let blame = |error: Error| error.within(format_args!("{}, terrain of zone {}", path.display(), zone.id));
+    read().map_err(Error::at(path))?.unpack(zone).map_err(blame)
 }
 
 fn gzip(bytes: &[u8]) -> Vec<u8> {

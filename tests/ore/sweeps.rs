@@ -161,7 +161,7 @@ fn merge_refuses_overlaps_other_worlds_and_damage() {
         scratch.run("merge a b").exits(2).says(&[cause]);
     }
     for (change, cause) in [
-        ("UPDATE sweep SET generator = 0", "generator version"),
+        ("UPDATE world SET generator = 0", "generator version"),
         ("UPDATE tallies SET seeds = '[]'", "damaged"),
         ("DELETE FROM tallies", "unfinished"),
     ] {

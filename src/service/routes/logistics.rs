@@ -53,7 +53,7 @@ pub(super) async fn scenario(State(app): Shared) -> Json<Scenario> {
 }
 
 /// Replace the scenario
-#[utoipa::path(put, path = "/v1/logistics/scenario", request_body(content = String, content_type = "application/toml", description = "As `logistics run` reads it"),
+#[utoipa::path(put, path = "/v1/logistics/scenario", request_body(content = String, content_type = "text/plain", description = "TOML, as `logistics run` reads it"),
     responses((status = OK, description = "The new scenario", body = Scenario)))]
 pub(super) async fn load_scenario(State(app): Shared, text: String) -> Answer<Json<Scenario>> {
     let load = move |run: &mut Run| {
