@@ -126,17 +126,16 @@ impl Chart {
         let offset = match body.motion {
             Motion::Still | Motion::On(_) => return Ok(()),
             Motion::Trojan(_, offset) => offset,
-            Motion::AroundStar | Motion::Around(_) => {
-                ensure!(period_hours >= 1e-6, "its period is {period_hours} hours, but must be above 0");
-                0.0
-            }
+            Motion::AroundStar | Motion::Around(_) => 0.0,
         };
-        let around_body = matches!(body.motion, Motion::Around(_));
+        let (around_body, trojan) =
+            (matches!(body.motion, Motion::Around(_)), matches!(body.motion, Motion::Trojan(..)));
         ensure!(around_body || body.class != BodyClass::MOON, "a moon must orbit another body");
-        ensure!(offset != 0.0 || !matches!(body.motion, Motion::Trojan(..)), "a trojan's angle must not be 0");
+        ensure!(offset != 0.0 || !trojan, "a trojan's angle must not be 0");
         let (km, e) = body.shape();
         ensure!(km == 0.0 || (1e-6..=1e13).contains(&km), "its orbit is {km:?} km, but must be from 0 to 1e13");
         ensure!((0.0..1.0).contains(&e), "its eccentricity is {e}, but must be at least 0 and below 1");
+        ensure!(trojan || period_hours >= 1e-6, "its period is {period_hours} hours, but must be above 0");
         for angle in [bearing, direction, offset] {
             ensure!(angle.abs() <= 1e9, "an angle of its orbit is {angle:?}, but must be finite and within ±1e9");
         }

@@ -109,3 +109,24 @@ fn waypoints_fleets_and_counters_come_back_at_every_increment() {
     assert_eq!(resumed.world.fleets().values().last().unwrap().orders.len(), 2);
     assert_eq!(resumed.world.salvos().len(), 1);
 }
+
+#[test]
+fn a_run_saved_by_version_1_opens_and_plays_on() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("run.db");
+    Connection::open(&path).unwrap().execute_batch(include_str!("../data/run-version-1.sql")).unwrap();
+    let mut run = load(&path).unwrap();
+    let counts = |run: &Run| (run.world.colonies().len(), run.world.waypoints().len(), run.schedule.len());
+    assert_eq!((run.world.clock().now, run.world.packets().len(), counts(&run)), (days(6), 5, (7, 5, 3)));
+    run.advance(days(24)).unwrap();
+    assert_eq!(counts(&run), (6, 3, 0));
+}
+
+#[test]
+fn the_scenario_in_the_manual_delivers() {
+    let manual = include_str!("../../docs/scenarios.md");
+    let mut run = run(manual.split("```").nth(1).unwrap().trim_start_matches("toml"));
+    run.advance(days(60)).unwrap();
+    let stock = run.world.colonies().values().next().unwrap().books.stock;
+    assert_eq!(stock.total().unwrap().round_dp(20), 900.into());
+}

@@ -57,7 +57,8 @@ impl Waypoints {
         {
             requests[index].check().map_err(|error| error.within(format!("request {}", index + 1)))?;
         }
-        if requests.len() < LEAST {
+        let in_one_sector = || requests.iter().all(|at| (at.race, at.system) == (requests[0].race, requests[0].system));
+        if requests.len() < LEAST || in_one_sector() {
             return Ok(requests.iter().map(|request| self.place(request)).collect());
         }
         let first = self.last_id.0 + 1;

@@ -63,7 +63,7 @@ impl World {
         spot: Spot,
         name: &str,
     ) -> Result<Placed> {
-        ensure!(kind != Kind::Fleet, "a fleet waypoint needs its fleet");
+        ensure!(kind != Kind::Fleet, "a fleet waypoint needs its fleet; use create_fleet_waypoint");
         self.get_or_create_one(Request { name: name.to_owned(), ..self.spot_request(race, system, kind, spot)? })
     }
 
