@@ -31,6 +31,13 @@ async function start(t, options) {
   return service;
 }
 
+/** Returns the system that it is in. */
+async function placeWaypoint(service, name) {
+  const { systems, races } = await service.get("/logistics");
+  await service.post("/logistics/waypoints", { race: races[0].id, system: systems[0].id, x: 4e8, y: 4e8, name });
+  return systems[0];
+}
+
 function emptyNode(service, node) {
   const drills = node.amounts.map((_, index) => ({
     material: node.material,
@@ -65,7 +72,11 @@ test("the token is asked for until it is right, used everywhere, and kept out of
 });
 
 test("a read-only service offers no changes, but still previews", async (t) => {
-  const service = await start(t, { args: [makeStore()] });
+  const store = makeStore();
+  const live = await start(t, { args: [store, "--live"] });
+  const { id } = await placeWaypoint(live, "Lookout");
+  await live.stop();
+  const service = await start(t, { args: [store] });
   const viewer = await open(t, service);
   await viewer.shows("#mode", "Read-only");
   await viewer.page.locator("#nodes tbody tr").first().click();
@@ -75,10 +86,9 @@ test("a read-only service offers no changes, but still previews", async (t) => {
   await viewer.button("Next seed").click();
   await viewer.shows("#previewing", "Preview of seed 1");
 
-  const [{ id }] = (await service.get("/logistics")).systems;
   await viewer.page.getByLabel("Zone or system").selectOption(`system=${id}`);
-  await viewer.page.locator("#waypoints tbody tr").first().click();
-  await viewer.shows("#chosen-title", "Picket");
+  await viewer.button("Lookout").click();
+  await viewer.shows("#chosen-title", "Lookout");
   await viewer.hides("#waypoint-actions");
   for (const name of ["Place a waypoint", "Play", "+1 day", "Load scenario…"])
     assert.ok(await viewer.button(name).isDisabled(), name);
@@ -133,15 +143,8 @@ test("names that look like markup stay text", async (t) => {
   const [download] = await Promise.all([viewer.page.waitForEvent("download"), viewer.button("Save PNG").click()]);
   assert.match(download.suggestedFilename(), /^[a-z0-9-]+\.png$/);
 
-  const { systems, races } = await service.get("/logistics");
-  await service.post("/logistics/waypoints", {
-    race: races[0].id,
-    system: systems[0].id,
-    x: 4e8,
-    y: 4e8,
-    name: WAYPOINT,
-  });
-  await viewer.page.getByLabel("Zone or system").selectOption(`system=${systems[0].id}`);
+  const { id } = await placeWaypoint(service, WAYPOINT);
+  await viewer.page.getByLabel("Zone or system").selectOption(`system=${id}`);
   await viewer.button(WAYPOINT).click();
   await viewer.shows("#chosen-title", WAYPOINT);
   await viewer.screenshot("names-system");

@@ -26,7 +26,7 @@ function assertAt(name, { x, y }) {
 test("advancing the time shows packets in flight", async (t) => {
   const viewer = await open(t, service);
   await viewer.viewAfter(async () => {
-    await viewer.page.getByLabel("Zone or system").selectOption(`system=${id}`);
+    await viewer.button("Star systems").click();
     await viewer.shows("#system-time", "day 0,");
     await viewer.settled();
   });
@@ -49,7 +49,7 @@ test("advancing the time shows packets in flight", async (t) => {
   await viewer.screenshot("system");
 
   await viewer.tab("Log");
-  await viewer.shows("#log", /day 5,.*launch/i);
+  await viewer.shows("#log", /day 5, 00:00Mercury sent packet \d+ to Earth/);
   await viewer.button("Play").click();
   await eventually(async () => assert.ok((await system()).time >= 7 * 86_400));
 });

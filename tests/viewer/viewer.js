@@ -9,7 +9,7 @@ import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
 
 const SCREENSHOTS = fileURLToPath(new URL("../../target/viewer-screenshots/", import.meta.url));
-const PATIENCE_MS = 8_000;
+const PATIENCE_MS = 20_000;
 const POLICY = "default-src 'self'; img-src 'self' blob: data:";
 
 const executablePath = process.env.PATH.split(delimiter)

@@ -5,8 +5,8 @@ import { PAPER } from "./palette.js";
 export const FONT = "12px system-ui, sans-serif";
 const LONGEST_LABEL = 32;
 const LABEL_HEIGHT = 16;
-/** More labels than this could not be read. */
-const MOST_LABELS = 200;
+/** Once this many labels and marks hold space, the map is full. */
+const MOST_TAKEN = 400;
 
 /** @param {Pen} pen @param {string} color @param {number} width @param {number[]} dashes */
 function stroke(pen, color, width, dashes) {
@@ -118,6 +118,12 @@ export class Labels {
     this.pen = pen;
   }
 
+  /** Keeps labels off a mark. @param {Point} at @param {number} radius */
+  reserve({ x, y }, radius) {
+    if (this.#taken.length < MOST_TAKEN / 2)
+      this.#taken.push({ x: x - radius, y: y - radius, width: 2 * radius, height: 2 * radius });
+  }
+
   /**
    * Writes below, above or beside a mark, if there is room.
    * @param {string} name
@@ -126,7 +132,7 @@ export class Labels {
    * @param {string} color
    */
   add(name, at, radius, color) {
-    if (this.#taken.length >= MOST_LABELS) return;
+    if (this.#taken.length >= MOST_TAKEN) return;
     const words = name.length > LONGEST_LABEL ? `${name.slice(0, LONGEST_LABEL - 1)}…` : name;
     const [width, height] = [this.pen.measureText(words).width + 8, LABEL_HEIGHT];
     const [across, down] = [radius + 3 + width / 2, radius + 3 + height / 2];

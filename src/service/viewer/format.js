@@ -13,11 +13,11 @@ const UNITS = [
 /** `1,234,567` @param {number} value */
 export const grouped = (value) => GROUPED.format(value);
 
-/** Three significant digits and a suffix: `1.25 M`. @param {number} value */
-export function short(value) {
-  const rounded = Number(value.toPrecision(3));
+/** A few significant digits and a suffix: `1.25 M`. @param {number} value */
+export function short(value, digits = 3) {
+  const rounded = Number(value.toPrecision(digits));
   const [unit, suffix] = UNITS.find(([least]) => Math.abs(rounded) >= least) ?? [1, ""];
-  return Number((rounded / unit).toPrecision(3)) + suffix;
+  return Number((rounded / unit).toPrecision(digits)) + suffix;
 }
 
 /** @param {number} share */

@@ -11,7 +11,7 @@ export function numbers(link, key, count) {
   return values?.length === count && values.every(Number.isFinite) ? values : null;
 }
 
-export const readLink = () => new URLSearchParams(location.hash.slice(1));
+export const readLink = (url = location.href) => new URLSearchParams(new URL(url).hash.slice(1));
 
 /**
  * Sets the camera and the ruler as a link has them.

@@ -43,6 +43,8 @@ async function start() {
       : "Start the service with --live to mine or to change waypoints",
   });
 
+  /** The fragment to go back to from the star systems. */
+  let lastZone = "";
   const fillMenu = () =>
     byId("place").replaceChildren(
       menuGroup("Ore zones", "zone", zones),
@@ -71,6 +73,11 @@ async function start() {
     byId("zone-panel").hidden = byId("system-panel").hidden = byId("previewing").hidden = true;
     if (!system && !zone) return notify("This world has no zones.", true);
     field("place").value = system ? `system=${system.id}` : `zone=${zone.id}`;
+    if (!system) lastZone = field("place").value;
+    Object.assign(byId("switch"), {
+      hidden: !logistics.systems.length,
+      textContent: system ? "Ore zones" : "Star systems",
+    });
     document.title = `${(system ?? zone).name} · Orefield`;
 
     const context = { stage, world, link, signal };
@@ -80,13 +87,17 @@ async function start() {
     showLinked(stage, scene, link);
   }
 
-  fillMenu();
-  on("place", "change", () => {
+  /** @param {string} fragment */
+  function go(fragment) {
     writeLink(stage);
-    history.pushState(null, "", `#${field("place").value}`);
+    history.pushState(null, "", `#${fragment}`);
     return open(readLink());
-  });
-  addEventListener("hashchange", () => open(readLink()).catch(report));
+  }
+
+  fillMenu();
+  on("place", "change", () => go(field("place").value));
+  on("switch", "click", () => go(readLink().has("system") ? lastZone : `system=${logistics.systems[0].id}`));
+  addEventListener("hashchange", ({ newURL }) => open(readLink(newURL)).catch(report));
   await open(readLink());
 }
 

@@ -89,7 +89,8 @@ export class Ore {
 
   /** @param {NodeAnswer[]} answers @param {string} label @param {Map<string, string>} changes */
   showPreview(answers, label, changes) {
-    const grown = answers.map((node, place) => this.#adopt(node, `preview-${node.materialtype}-${place}`, answers));
+    const adopt = this.#adopter(answers);
+    const grown = answers.map((node, place) => adopt(node, `preview-${place}`));
     const gravel = this.stored.filter((node) => !node.layer.settings);
     this.preview = { nodes: [...gravel, ...grown], label, changes };
     this.pick(this.tile);
@@ -115,9 +116,10 @@ export class Ore {
       ? get(`${this.path}/nodes?amounts=true`, this.signal)
       : Promise.all(list.map((node) => (isStale(node) ? this.#fetchNode(node) : known.get(storedKey(node))))));
     const nodes = answers.filter((node) => node !== undefined);
+    const adopt = this.#adopter(nodes);
     this.stored = nodes.map((node) => {
       const before = known.get(storedKey(node));
-      if (!before) return this.#adopt(node, storedKey(node), nodes);
+      if (!before) return adopt(node, storedKey(node));
       return isStale(node) ? { ...before, ...node, minedAt: performance.now() } : before;
     });
     this.changed();
@@ -131,14 +133,16 @@ export class Ore {
     });
   }
 
-  /** @param {NodeAnswer} node @param {string} key @param {NodeSummary[]} all @returns {OreNode} */
-  #adopt(node, key, all) {
-    const layer = /** @type {Layer} */ (
-      this.zone.layers.find(({ materialtype }) => materialtype === node.materialtype)
+  /** Returns a function that readies one of these nodes for drawing. @param {NodeSummary[]} all */
+  #adopter(all) {
+    const looks = new Map(
+      this.zone.layers.map((layer) => {
+        // The median, because one node trapped in a pocket is so rich that it would leave the rest dark.
+        const peaks = all.filter((node) => node.materialtype === layer.materialtype).map((node) => node.richest);
+        return [layer.materialtype, { layer, bright: Float64Array.from(peaks).sort()[peaks.length >> 1] || 1 }];
+      }),
     );
-    // The median, because one node trapped in a pocket is so rich that it would leave the rest dark.
-    const peaks = all.filter((other) => other.materialtype === node.materialtype).map((other) => other.richest);
-    const bright = Math.max(1, Float64Array.from(peaks).sort()[peaks.length >> 1]);
-    return { ...node, key, layer, bright, firstTotal: node.total };
+    return (/** @type {NodeAnswer} */ node, /** @type {string} */ key) =>
+      /** @type {OreNode} */ ({ ...node, ...looks.get(node.materialtype), key, firstTotal: node.total });
   }
 }

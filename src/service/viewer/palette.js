@@ -29,7 +29,10 @@ export const chanceRamp = ramp(
 
 /** A material's colour, brighter where richer. @param {string} color */
 export const oreRamp = (color) =>
-  ramp([blend(rgb(PAPER), rgb(color), 0.55), rgb(color), blend(rgb(color), [255, 255, 255], 0.5)]);
+  ramp([
+    ...[0.5, 0.72, 1].map((share) => blend(rgb(PAPER), rgb(color), share)),
+    blend(rgb(color), [255, 255, 255], 0.5),
+  ]);
 
 /**
  * A picture with one pixel for each value, clear where the value is 0.

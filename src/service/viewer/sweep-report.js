@@ -1,13 +1,18 @@
 // A sweep's figures: what went wrong how often, the extreme seeds, and histograms.
 
+import { clamp } from "./camera.js";
 import { faint, make } from "./dom.js";
-import { percent, short } from "./format.js";
+import { grouped, percent, short } from "./format.js";
 
 const SVG = "http://www.w3.org/2000/svg";
 const LISTED_SEEDS = 4;
 
 /** @param {string} title @param {Distribution} distribution */
-function histogram(title, { p5, median, p95, bars }) {
+function histogram(title, { min, max, p5, median, p95, bars }) {
+  if (min === max) return make("div", {}, make("h3", {}, title), faint(`Always ${grouped(min)}`));
+  // A layer's total varies by a fraction of a percent, which three digits would hide.
+  const digits = clamp(Math.ceil(Math.log10(max / (max - min))) + 2, 3, 9);
+  const figure = (/** @type {number} */ value) => short(value, digits);
   const tallest = Math.max(...bars.counts);
   const [chart, path] = [document.createElementNS(SVG, "svg"), document.createElementNS(SVG, "path")];
   path.setAttribute("d", bars.counts.map((count, x) => `M${x} 1v${-count / tallest}h0.85V1z`).join(""));
@@ -19,9 +24,9 @@ function histogram(title, { p5, median, p95, bars }) {
     "figcaption",
     {},
     make("h3", {}, title),
-    faint(`Median ${short(median)}; nine in ten from ${short(p5)} to ${short(p95)}`),
+    faint(`Median ${figure(median)}; nine in ten from ${figure(p5)} to ${figure(p95)}`),
   );
-  const ends = [bars.from, bars.from + bars.width * bars.counts.length].map((end) => faint(short(end)));
+  const ends = [bars.from, bars.from + bars.width * bars.counts.length].map((end) => faint(figure(end)));
   return make("figure", {}, caption, chart, make("div", { className: "ends" }, ...ends));
 }
 

@@ -22,7 +22,7 @@ export function drawSystem(pen, camera, marks, chosen) {
   drawRanges(pen, camera);
   for (const mark of marks.filter(({ target }) => target).slice(0, MOST_COURSES)) {
     const course = [mark, mark.target ?? mark].map((point) => camera.toScreen(point));
-    line(pen, course, mark.color + (mark.key === chosen ? "" : "38"));
+    line(pen, course, mark.color + (mark.key === chosen ? "" : "58"));
   }
   const visible = marks.map((mark) => ({ mark, at: camera.toScreen(mark) })).filter(({ at }) => camera.shows(at, 20));
   for (const { mark, at } of [...visible].reverse()) {
@@ -33,6 +33,7 @@ export function drawSystem(pen, camera, marks, chosen) {
     if (mark.key === chosen) ring(pen, at, 14, ACCENT, 2);
   }
   const labels = new Labels(pen);
+  for (const { mark, at } of visible) if (mark.kind !== "packet") labels.reserve(at, 6);
   for (const { mark, at } of visible) {
     if (mark.kind !== "packet" || mark.key === chosen)
       labels.add(mark.name, at, mark.key === chosen ? 14 : 9, mark.color);

@@ -111,6 +111,8 @@ interface Extraction {
 }
 
 interface Distribution {
+  min: number;
+  max: number;
   p5: number;
   median: number;
   p95: number;

@@ -45,12 +45,14 @@ export function drawZone(pen, camera, ore, terrain) {
   const stacked = [...shown.filter((node) => node !== picked[0]), ...picked.slice(0, 1)];
   for (const node of stacked) grid(pen, camera, pictureOf(node), node);
   if (camera.scale >= GRID_PIXELS) drawTiles(pen, camera, ore, stacked);
-  const animating = drawPointers(pen, camera, stacked, picked[0]);
+  const labels = new Labels(pen);
   for (const landmark of ore.zone.landmarks) {
     const at = camera.toScreen(landmark);
     shape(pen, landmark.kind === "base" ? "square" : "diamond", at, landmark.kind === "base" ? 5 : 6, INK);
     if (landmark.kind === "base") shape(pen, "square", at, 1.5, PAPER);
+    labels.reserve(at, 5);
   }
+  const animating = drawPointers(labels, camera, stacked, picked[0]);
   if (ore.tile) {
     const [at, half] = [camera.toScreen({ x: ore.tile.x + 0.5, y: ore.tile.y + 0.5 }), Math.max(camera.scale / 2, 3)];
     outline(pen, "square", at, half, PAPER, 4);
@@ -102,12 +104,13 @@ function drawTiles(pen, camera, ore, stacked) {
 
 /**
  * A ring and a name for each small node, and a ripple around those just mined.
- * @param {Pen} pen
+ * @param {Labels} labels
  * @param {Camera} camera
  * @param {OreNode[]} stacked
  * @param {OreNode | undefined} chosen
  */
-function drawPointers(pen, camera, stacked, chosen) {
+function drawPointers(labels, camera, stacked, chosen) {
+  const { pen } = labels;
   const pointers = stacked
     .filter((node) => node.layer.settings)
     .map((node) => ({
@@ -119,6 +122,7 @@ function drawPointers(pen, camera, stacked, chosen) {
   let animating = false;
   for (const { node, at, radius } of pointers) {
     ring(pen, at, radius, node.layer.color, 1.3);
+    labels.reserve(at, radius * 0.8);
     if (node === chosen) ring(pen, at, radius + 3, ACCENT, 2.5);
     const age = (performance.now() - (node.minedAt ?? -Infinity)) / RIPPLE_MS;
     if (age >= 1) continue;
@@ -127,7 +131,6 @@ function drawPointers(pen, camera, stacked, chosen) {
     pen.globalAlpha = 1;
     animating = true;
   }
-  const labels = new Labels(pen);
   // On a small map, names would hide the ore that they name.
   const roomy = camera.width * camera.height > pointers.length * 5000;
   for (const { node, at, radius } of pointers.reverse()) {
