@@ -96,12 +96,16 @@ test("a sweep lays its chance map over the terrain, and leads to its best seed",
   await eventually(async () => assert.ok(!isYellow(await linked.color(at))));
 });
 
-test("a long sweep shows its progress and can be cancelled", async (t) => {
-  const viewer = await open(t, service, "#zone=20&tab=sweep");
+test("a long sweep shows its progress, outlasts an overload and can be cancelled", async (t) => {
+  const viewer = await open(t, service, "#zone=20&tab=sweep", { expected: /status of 503/ });
   await viewer.page.getByLabel("Seeds", { exact: true }).fill("1000000");
   await viewer.button("Run").click();
   await viewer.shows("#sweep-state", /^[1-9][\d,]* of 1,000,000 seeds/);
   await eventually(() => assert.ok(viewer.link.has("sweep")));
+  await viewer.page.route("**/v1/sweeps/*", (route) => route.fulfill({ status: 503, json: { detail: "too busy" } }));
+  await viewer.shows("#sweep-error", "too busy");
+  await viewer.page.unroute("**/v1/sweeps/*");
+  await viewer.hides("#sweep-error");
   await viewer.button("Cancel").click();
   await viewer.shows("#sweep-state", "Cancelled");
   assert.equal((await service.get(`/sweeps/${viewer.link.get("sweep")}`)).state, "cancelled");

@@ -81,7 +81,9 @@ async function start() {
     document.title = `${(system ?? zone).name} · Orefield`;
 
     const context = { stage, world, link, signal };
-    const scene = await (system ? openSystem(system.id, logistics, context, scenarioLoaded) : openZone(zone, context));
+    byId("loading").hidden = false;
+    const opening = system ? openSystem(system.id, logistics, context, scenarioLoaded) : openZone(zone, context);
+    const scene = await opening.finally(() => (byId("loading").hidden ||= !signal.aborted));
     signal.throwIfAborted();
     byId(system ? "system-panel" : "zone-panel").hidden = false;
     showLinked(stage, scene, link);

@@ -86,8 +86,12 @@ export function marksOf(system, races) {
     const colony = colonies.get(packet.destination);
     const target = bodies.get(colony?.body ?? NaN);
     const left = target ? distance(packet, target) : 0;
-    const progress = packet.stalled ? "stalled" : `${grouped(Number(packet.speed))} km/s`;
-    const facts = dotted(packet.label, owner(packet.race), progress, colony && `${km(left)} from ${colony.name}`);
+    const facts = dotted(
+      packet.label,
+      owner(packet.race),
+      packet.stalled && "stalled",
+      colony && `${km(left)} from ${colony.name}`,
+    );
     const cells = [colony?.name ?? "", Number(packet.size), Math.round(left)];
     return mark("packet", packet.id, packet, `Packet ${packet.id}`, packet.stalled ? WARNING : FLYING, {
       facts,

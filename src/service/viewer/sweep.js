@@ -1,6 +1,6 @@
 // Runs a sweep, follows its progress, and shows its result.
 
-import { get, send } from "./api.js";
+import { get, Refusal, send } from "./api.js";
 import { ChanceMap } from "./chance.js";
 import { byId, field, setChoices } from "./dom.js";
 import { counted, grouped } from "./format.js";
@@ -55,9 +55,16 @@ export function openSweep(ore, preview, { link, signal }) {
   /** @param {Sweep} latest @param {Map<string, string> | null} changes the settings it ran with, if they are known */
   async function follow(latest, changes) {
     if (latest.zone !== ore.zone.id) throw new Error("That sweep is of another zone.");
-    for (show(latest); isActive(latest); show(latest)) {
+    show(latest);
+    while (isActive(latest)) {
       await pause(POLL_MS);
-      latest = await get(pathOf(latest.id), signal);
+      try {
+        show((latest = await get(pathOf(latest.id), signal)));
+      } catch (error) {
+        // The job goes on through an overload, and must stay within reach of Cancel.
+        if (!(error instanceof Refusal && [429, 503].includes(error.status))) throw error;
+        report(error, "sweep-error");
+      }
     }
     if (!latest.report) return;
     const { material } = latest;

@@ -51,7 +51,7 @@ export class System {
       Object.assign(low, { x: Math.min(low.x, x), y: Math.min(low.y, y) });
       Object.assign(high, { x: Math.max(high.x, x), y: Math.max(high.y, y) });
     }
-    return frameOf({ ...low, width: high.x - low.x, height: high.y - low.y }, 1.25);
+    return frameOf({ ...low, width: high.x - low.x, height: high.y - low.y }, 1.4);
   }
 
   /**

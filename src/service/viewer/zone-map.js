@@ -53,10 +53,11 @@ export function drawZone(pen, camera, ore, terrain) {
     labels.reserve(at, 5);
   }
   const animating = drawPointers(labels, camera, stacked, picked[0]);
-  if (ore.tile) {
+  // From afar, the chosen node's ring says enough, and the tile's mark would hide its ore.
+  if (ore.tile && (camera.scale >= 2 || !picked[0]?.layer.settings)) {
     const [at, half] = [camera.toScreen({ x: ore.tile.x + 0.5, y: ore.tile.y + 0.5 }), Math.max(camera.scale / 2, 3)];
     outline(pen, "square", at, half, PAPER, 4);
-    outline(pen, "square", at, half, INK, 2);
+    outline(pen, "square", at, half, ACCENT, 2);
   }
   ore.chance?.drawLegend(pen, camera);
   return animating;
