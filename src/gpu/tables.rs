@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use super::shaders::OFFSET_BIAS;
 use super::{MOST_NODES, layout};
 use crate::grow::fill::fixed_threshold;
+use crate::grow::ground::BAR;
 use crate::grow::{Brush, Ground, Layer};
 use crate::world::{Mask, Tile};
 
@@ -100,10 +101,11 @@ impl Stripe {
     fn new(ground: &Ground, columns: u32, rows: std::ops::Range<u32>) -> Self {
         let (mut stripe, mut known) = (Self::default(), FxHashMap::default());
         for (left, top) in rows.flat_map(|row| (0..columns).map(move |column| (column * 8, row * 4))) {
-            let bits =
-                |mask: &Mask| u32::from_le_bytes([0, 1, 2, 3].map(|dy| mask.bits_from(left as i32, top + dy) as u8));
-            let mut rough = bits(ground.rough());
-            stripe.blocks.push([bits(ground.mask()), rough, stripe.listed.len() as u32, 0]);
+            let open = u32::from_le_bytes([0, 1, 2, 3].map(|dy| ground.mask().bits_from(left as i32, top + dy) as u8));
+            // A block is one half of a bar.
+            let bar = ground.rough_bars(left)[(top / BAR[1]) as usize] >> (left % BAR[0]);
+            let mut rough = u32::from_le_bytes([0, 1, 2, 3].map(|dy| (bar >> (dy * BAR[0])) as u8));
+            stripe.blocks.push([open, rough, stripe.listed.len() as u32, 0]);
             while rough != 0 {
                 let brush = Brush::flood(
                     ground.mask(),
@@ -125,7 +127,7 @@ fn entries(brush: &Brush) -> [[u32; 4]; 3] {
         |offset: [i8; 2]| u32::from(u16::from_le_bytes(offset.map(|along| OFFSET_BIAS.wrapping_add_signed(along))));
     let corner =
         |pick: fn(i8, i8) -> i8| brush.offsets().iter().fold([0, 0], |[x, y], &[dx, dy]| [pick(x, dx), pick(y, dy)]);
-    let columns = brush.patch().map_or(0, |patch| patch.columns);
+    let columns = brush.patch().columns();
     let mut entries = [[0; 4]; 3];
     entries[0] = [
         columns as u32,

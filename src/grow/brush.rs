@@ -1,27 +1,18 @@
 //! The brush: the 16 tiles that a walker stamps, which bend around whatever is in the way.
 
 use std::hash::{Hash, Hasher};
-use std::sync::OnceLock;
-
-use rustc_hash::FxHashSet;
 
 use crate::world::{Mask, Tile};
 
 /// A tile's eight neighbours, in the order in which the game's flood takes them.
 pub(crate) const AROUND: [[i8; 2]; 8] = [[-1, -1], [0, -1], [1, -1], [-1, 0], [1, 0], [-1, 1], [0, 1], [1, 1]];
 
-/// The side of the squares of tiles whose brushes are worked out together.
-const BLOCK: u32 = 16;
-
 /// The first 16 tiles of a flood over the ground, as offsets from where it began.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Brush {
+    /// Unused ones are `[0, 0]`, which is in every brush.
     offsets: [[i8; 2]; Self::TILES],
     len: u8,
-    reach: u8,
-    corner: [i8; 2],
-    /// 0 if the brush is too long for a patch.
-    columns: u64,
 }
 
 impl Hash for Brush {
@@ -30,12 +21,33 @@ impl Hash for Brush {
     }
 }
 
-/// A brush that fits in 8 x 8 tiles, as nearly all do, as a bitmap.
-pub(crate) struct Patch {
-    /// The offset of the bitmap's first tile.
-    pub corner: [i8; 2],
-    /// A byte for each column, and in it a bit for each row.
-    pub columns: u64,
+/// A brush as a bitmap of 7 columns and 8 rows, which holds nearly any: a byte for each column, with a bit for each
+/// row. The top byte says where the bitmap lies and how far the brush reaches. No patch is 0.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Patch(pub(super) u64);
+
+impl Patch {
+    pub(super) const OPEN: Self = Brush::OPEN.patch();
+    /// For a brush that does not fit.
+    const NONE: Self = Self(u64::MAX << 56);
+
+    /// The bitmap, or 0 if the brush does not fit.
+    #[inline(always)]
+    pub fn columns(self) -> u64 {
+        self.0 & !Self::NONE.0
+    }
+
+    /// The bitmap's first tile, for a walker on `tile`.
+    #[inline(always)]
+    pub(super) fn corner(self, tile: Tile) -> (i32, i32) {
+        (tile.x as i32 - (self.0 >> 56 & 7) as i32, tile.y as i32 - (self.0 >> 59 & 7) as i32)
+    }
+
+    /// No offset is longer along either axis. The greatest of some patches has the greatest reach.
+    #[inline(always)]
+    pub(super) fn reach(self) -> i32 {
+        [2, 3, 7, 15][(self.0 >> 62) as usize]
+    }
 }
 
 impl Brush {
@@ -44,28 +56,10 @@ impl Brush {
 
     /// The brush where nothing is in the way.
     #[rustfmt::skip]
-    pub(crate) const OPEN: Self = Self::new([
+    pub(crate) const OPEN: Self = Self { len: 16, offsets: [
         [0, 0], [-1, -1], [0, -1], [1, -1], [-1, 0], [1, 0], [-1, 1], [0, 1],
         [1, 1], [-2, -2], [-1, -2], [0, -2], [-2, -1], [-2, 0], [1, -2], [2, -2],
-    ], 16);
-
-    /// Unused offsets are `[0, 0]`, which is in every brush.
-    const fn new(offsets: [[i8; 2]; Self::TILES], len: usize) -> Self {
-        let (mut low, mut high, mut reach, mut index) = ([0; 2], [0; 2], 0, 0);
-        while index < 2 * Self::TILES {
-            let (axis, along) = (index % 2, offsets[index / 2][index % 2]);
-            low[axis] = if along < low[axis] { along } else { low[axis] };
-            high[axis] = if along > high[axis] { along } else { high[axis] };
-            reach = if along.unsigned_abs() > reach { along.unsigned_abs() } else { reach };
-            index += 1;
-        }
-        let (mut columns, mut index) = (0, 0);
-        while high[0] - low[0] < 8 && high[1] - low[1] < 8 && index < Self::TILES {
-            columns |= 1 << (8 * (offsets[index][0] - low[0]) + offsets[index][1] - low[1]);
-            index += 1;
-        }
-        Self { offsets, len: len as u8, reach, corner: low, columns }
-    }
+    ] };
 
     pub(crate) fn flood(ground: &Mask, from: Tile) -> Self {
         // The ground not yet taken, a bit for each offset from -16 to 15. Rows are fetched as the flood nears them.
@@ -92,7 +86,7 @@ impl Brush {
             }
         }
         offsets[len] = [0, 0];
-        Self::new(*offsets.first_chunk().expect("it is longer"), len.min(Self::TILES))
+        Self { offsets: *offsets.first_chunk().expect("it is longer"), len: len.min(Self::TILES) as u8 }
     }
 
     /// Its tiles as `[dx, dy]`, in the order in which they are stamped.
@@ -101,91 +95,25 @@ impl Brush {
         &self.offsets[..usize::from(self.len)]
     }
 
-    #[inline(always)]
-    pub(crate) fn patch(&self) -> Option<Patch> {
-        (self.columns != 0).then_some(Patch { corner: self.corner, columns: self.columns })
-    }
-
-    /// The longest of its offsets along either axis.
-    #[inline]
-    pub(crate) fn reach(&self) -> u8 {
-        self.reach
-    }
-}
-
-/// A zone's ground, with the brush on each of its tiles.
-///
-/// Brushes are worked out when a walker first comes near: one world touches a small part of a zone, while a sweep
-/// comes back to every tile many times.
-pub struct Ground {
-    mask: Mask,
-    /// The ground on which the brush is not [`Brush::OPEN`].
-    rough: Mask,
-    blocks: Vec<OnceLock<Box<Block>>>,
-}
-
-struct Block {
-    /// For each rough tile, its place in `brushes`.
-    index: [u8; (BLOCK * BLOCK) as usize],
-    brushes: Vec<Brush>,
-}
-
-impl Ground {
-    /// Prepares the tiles that ore may cover.
-    pub fn new(mask: Mask) -> Self {
-        let rough = mask.without(&mask.eroded(Brush::OPEN.offsets()));
-        let blocks =
-            (0..mask.width().div_ceil(BLOCK) * mask.height().div_ceil(BLOCK)).map(|_| OnceLock::new()).collect();
-        Self { mask, rough, blocks }
-    }
-
-    /// The tiles that ore may cover.
-    #[inline]
-    pub fn mask(&self) -> &Mask {
-        &self.mask
-    }
-
-    #[inline]
-    pub(crate) fn rough(&self) -> &Mask {
-        &self.rough
-    }
-
-    /// The brush on a tile of the ground.
-    #[inline]
-    pub fn brush(&self, tile: Tile) -> &Brush {
-        if self.rough.contains(tile) { self.rough_brush(tile) } else { &Brush::OPEN }
-    }
-
-    #[inline(always)]
-    pub(crate) fn rough_brush(&self, tile: Tile) -> &Brush {
-        let slot = &self.blocks[(tile.y / BLOCK * self.mask.width().div_ceil(BLOCK) + tile.x / BLOCK) as usize];
-        let block = slot.get_or_init(|| self.block(tile.x / BLOCK * BLOCK, tile.y / BLOCK * BLOCK));
-        &block.brushes[usize::from(block.index[(tile.y % BLOCK * BLOCK + tile.x % BLOCK) as usize])]
-    }
-
-    fn block(&self, left: u32, top: u32) -> Box<Block> {
-        let mut block = Box::new(Block { index: [0; _], brushes: Vec::new() });
-        for (place, index) in (0..).zip(&mut block.index) {
-            let tile = Tile::new(left + place % BLOCK, top + place / BLOCK);
-            if self.rough.contains(tile) {
-                *index = block.brushes.len() as u8;
-                block.brushes.push(Brush::flood(&self.mask, tile));
-            }
+    /// The same as a bitmap.
+    pub(crate) const fn patch(&self) -> Patch {
+        let (offsets, mut low, mut high, mut reach, mut index) = (&self.offsets, [0; 2], [0; 2], 0, 0);
+        while index < 2 * Self::TILES {
+            let (axis, along) = (index % 2, offsets[index / 2][index % 2]);
+            low[axis] = if along < low[axis] { along } else { low[axis] };
+            high[axis] = if along > high[axis] { along } else { high[axis] };
+            reach = if along.unsigned_abs() > reach { along.unsigned_abs() } else { reach };
+            index += 1;
         }
-        block.brushes.shrink_to_fit();
-        block
-    }
-
-    /// Whether fewer than `tiles` tiles can be walked to from `from`.
-    pub(super) fn is_pocket(&self, from: Tile, tiles: u32) -> bool {
-        let (mut seen, mut waiting) = (FxHashSet::from_iter([from]), vec![from]);
-        while let Some(tile) = waiting.pop() {
-            if seen.len() >= tiles as usize {
-                return false;
-            }
-            let neighbours = AROUND.into_iter().map(|offset| tile.offset(offset));
-            waiting.extend(neighbours.filter(|&next| self.mask.contains(next) && seen.insert(next)));
+        if high[0] - low[0] >= 7 || high[1] - low[1] >= 8 {
+            return Patch::NONE;
         }
-        true
+        let reach = (reach > 2) as u64 + (reach > 3) as u64;
+        let (mut bits, mut index) = ((-low[0] as u64) << 56 | (-low[1] as u64) << 59 | reach << 62, 0);
+        while index < Self::TILES {
+            bits |= 1 << (8 * (offsets[index][0] - low[0]) + offsets[index][1] - low[1]);
+            index += 1;
+        }
+        Patch(bits)
     }
 }

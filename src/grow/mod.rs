@@ -5,6 +5,7 @@
 pub(crate) mod brush;
 mod check;
 pub(crate) mod fill;
+pub(crate) mod ground;
 mod layer;
 mod position;
 pub(crate) mod random;
@@ -16,8 +17,9 @@ pub(crate) mod walk;
 use fearless_simd::{Level, dispatch};
 use serde::{Deserialize, Serialize};
 
-pub use brush::{Brush, Ground};
+pub use brush::Brush;
 pub use check::check;
+pub use ground::Ground;
 pub use layer::{Layer, Shortfall};
 pub use start::Placer;
 pub use tally::{Bins, Maps, Summary};

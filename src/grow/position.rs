@@ -101,3 +101,26 @@ impl Bounds {
         (self.bottom - self.top + 1) as usize
     }
 }
+
+/// Bounds in the form that tests a [`Position`] fastest: both axes in one word, with a guard bit above each.
+#[derive(Clone, Copy)]
+pub(super) struct Fence {
+    low: u32,
+    high: u32,
+}
+
+impl Fence {
+    const GUARDS: u32 = 0x8000_8000;
+
+    #[inline(always)]
+    pub fn of(bounds: Bounds) -> Self {
+        let pack = |x: i32, y: i32| (x.clamp(0, 0x7fff) | y.clamp(0, 0x7fff) << 16) as u32;
+        Self { low: pack(bounds.left, bounds.top), high: pack(bounds.right, bounds.bottom) | Self::GUARDS }
+    }
+
+    #[inline(always)]
+    pub fn holds(self, at: Position) -> bool {
+        let tile = (at.0 >> 32) as u32;
+        ((tile | Self::GUARDS) - self.low) & (self.high - tile) & Self::GUARDS == Self::GUARDS
+    }
+}

@@ -2,7 +2,8 @@
 
 use std::sync::Mutex;
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u32x8, u64x8};
 
 use super::{Ending, Grown, Layer};
 use crate::world::{Node, Rect, Tile};
@@ -139,6 +140,7 @@ impl Maps {
 
 /// A packed bin holds its amount in this many low bits, and its count of tiles above them.
 const AMOUNT_BITS: u32 = 44;
+const LANES: usize = 8;
 
 /// One thread's share of some [`Maps`], packed so that a tile costs one addition. Dropping it adds it to them.
 pub(crate) struct Tally<'a, 'm> {
@@ -146,8 +148,8 @@ pub(crate) struct Tally<'a, 'm> {
     bins: Bins,
     level: Level,
     packed: Vec<u64>,
-    /// The sums down each column of a node, within one row of bins.
-    columns: Vec<u64>,
+    /// A node's amounts, with room for a vector past the last.
+    padded: Vec<u32>,
     /// How many nodes a packed bin is sure to hold, and how many have been added.
     capacity: u64,
     nodes: u64,
@@ -157,8 +159,8 @@ impl<'a, 'm> Tally<'a, 'm> {
     pub fn new(maps: &'a Mutex<&'m mut Maps>, bins: Bins, layer: &Layer) -> Self {
         let by_amount = (1 << AMOUNT_BITS) / (u64::from(layer.settings().total) * 9 / 8 + 1);
         let by_tiles = (u64::MAX >> AMOUNT_BITS) / u64::from(layer.settings().max_tiles).min(1 << (2 * bins.shift));
-        let (packed, columns) = Default::default();
-        Self { maps, bins, level: Level::new(), packed, columns, capacity: by_amount.min(by_tiles), nodes: 0 }
+        let (packed, padded) = Default::default();
+        Self { maps, bins, level: Level::new(), packed, padded, capacity: by_amount.min(by_tiles), nodes: 0 }
     }
 
     pub fn add(&mut self, grown: &Grown) -> Summary {
@@ -166,42 +168,54 @@ impl<'a, 'm> Tally<'a, 'm> {
             self.flush();
         }
         if self.packed.is_empty() {
-            self.packed = vec![0; self.bins.count()];
+            self.packed = vec![0; self.stride() * self.bins.rows() as usize];
         }
         self.nodes += 1;
-        dispatch!(self.level, _ => {
-            self.add_tiles(&grown.node);
+        dispatch!(self.level, simd => {
+            self.add_tiles(simd, &grown.node);
             Summary::of(grown)
         })
     }
 
+    /// The length of a row of packed bins. The spare ones also keep the rows from sharing their places in the cache.
     #[inline(always)]
-    fn add_tiles(&mut self, node: &Node) {
-        #[inline(always)]
-        fn add_row(sums: &mut [u64], amounts: &[u32]) {
-            for (sum, &amount) in sums.iter_mut().zip(amounts) {
-                *sum += u64::from(amount) | u64::from(amount.min(1)) << AMOUNT_BITS;
-            }
-        }
-        let (area, shift) = (node.area, self.bins.shift);
-        self.columns.resize(area.width as usize, 0);
-        for (y, amounts) in area.rows().zip(node.amounts.chunks_exact(area.width as usize)) {
-            let bins = &mut self.packed[self.bins.index(Tile::new(0, y))..];
-            if shift == 0 {
-                add_row(&mut bins[area.x as usize..], amounts);
-                continue;
-            }
-            add_row(&mut self.columns, amounts);
-            if (y + 1).trailing_zeros() >= shift || y + 1 == area.rows().end {
-                for (x, sum) in area.columns().zip(&mut self.columns) {
-                    bins[(x >> shift) as usize] += std::mem::take(sum);
+    fn stride(&self) -> usize {
+        self.bins.columns() as usize + LANES
+    }
+
+    /// Goes down the box in strips. The last one reaches past it, and adds zeros there.
+    #[inline(always)]
+    fn add_tiles<S: Simd>(&mut self, simd: S, node: &Node) {
+        let (area, shift, width, stride) = (node.area, self.bins.shift, node.area.width as usize, self.stride());
+        self.padded.resize(self.padded.len().max(node.amounts.len() + LANES), 0);
+        self.padded[..node.amounts.len()].copy_from_slice(&node.amounts);
+        let (padded, packed, zero) = (self.padded.as_slice(), self.packed.as_mut_slice(), u64x8::splat(simd, 0));
+        for left in (0..width).step_by(LANES) {
+            let is_inside = u32x8::load_array(simd, [0, 1, 2, 3, 4, 5, 6, 7]).simd_lt((width - left) as u32);
+            let (x, mut sums) = (area.x as usize + left, zero);
+            for (y, first) in area.rows().zip((left..).step_by(width)) {
+                let amounts = u32x8::from_slice(simd, &padded[first..first + LANES]);
+                let amounts = is_inside.select(amounts, u32x8::splat(simd, 0));
+                let ((west, east), (west_tiles, east_tiles)) = (amounts.widen(), amounts.min(1).widen());
+                sums += west.combine(east) | west_tiles.combine(east_tiles) << AMOUNT_BITS;
+                if shift == 0 {
+                    let bins = &mut packed[y as usize * stride + x..][..LANES];
+                    (u64x8::from_slice(simd, bins) + sums).store_slice(bins);
+                    sums = zero;
+                } else if (y + 1).trailing_zeros() >= shift || y + 1 == area.rows().end {
+                    let bins = &mut packed[(y >> shift) as usize * stride..];
+                    for (lane, sum) in sums.to_array().into_iter().enumerate() {
+                        bins[(x + lane) >> shift] += sum;
+                    }
+                    sums = zero;
                 }
             }
         }
     }
 
     fn flush(&mut self) {
-        let sums = self.packed.iter().map(|sum| (sum >> AMOUNT_BITS, u128::from(sum % (1 << AMOUNT_BITS))));
+        let bins = self.packed.chunks(self.stride()).flat_map(|row| &row[..row.len() - LANES]);
+        let sums = bins.map(|sum| (sum >> AMOUNT_BITS, u128::from(sum % (1 << AMOUNT_BITS))));
         self.maps.lock().unwrap_or_else(std::sync::PoisonError::into_inner).add(sums);
         (self.packed, self.nodes) = (Vec::new(), 0);
     }

@@ -60,11 +60,7 @@ fn model_walk(ground: &Mask, mut at: Tile, tiles: usize, random: random::Stream)
 
 fn layer_on(ground: Mask, settings: LayerSettings) -> Layer {
     let zone = Zone::new(ZoneId(7), "", ground.width(), ground.height(), TerrainKind::Layers).unwrap();
-    let map = ZoneMap {
-        zone: Zone { layers: vec![settings], ..zone },
-        terrain: Terrain::from_ground(ground).unwrap(),
-        gravel: None,
-    };
+    let map = ZoneMap::on_ground(&Zone { layers: vec![settings], ..zone }, ground).unwrap();
     Layer::of_zone(&map, &Materials::of_the_game()).unwrap().remove(0)
 }
 

@@ -3,23 +3,15 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x16, u16x16};
 
-use super::brush::{AROUND, Brush, Ground, Patch};
-use super::position::Bounds;
+use super::brush::{AROUND, Brush, Patch};
+use super::ground::{BAR, Ground};
+use super::position::{Bounds, Fence, Position};
 use crate::world::{Rect, Tile};
 
 const LANES: usize = 16;
 /// The window reaches this far past the walker: room for a word's steps, the longest brush and then a vector.
 const MARGIN: i32 = 44;
 const OPEN_REACH: i32 = 2;
-
-/// `LANES` tiles of a row, with a bit for each that is rough and has stays.
-#[derive(Clone, Copy, Default)]
-#[repr(align(8))]
-struct Run {
-    x: u16,
-    y: u16,
-    bits: u32,
-}
 
 /// Between walks, every cell of the window is 0.
 #[derive(Default)]
@@ -35,7 +27,7 @@ pub(super) struct Visits {
     /// No stamp has reached outside this.
     touched: Bounds,
     covered: u32,
-    rough_runs: Vec<Run>,
+    rough_stays: Vec<(Tile, Patch)>,
     packed: Vec<u16>,
 }
 
@@ -55,7 +47,7 @@ impl Visits {
         if self.side != window.width() {
             self.side = window.width();
             self.cell_moves = AROUND.map(|[dx, dy]| isize::from(dy) * self.side as isize + isize::from(dx));
-            let cells = self.counts.len().max(self.side * self.side);
+            let cells = self.counts.len().max(self.side * (self.side + 1));
             self.counts.resize(cells, 0);
             self.stays.resize(cells, 0);
         }
@@ -90,64 +82,52 @@ impl Visits {
         self.covered
     }
 
-    /// Makes room around the walker. Returns the stays, its cell in them, and the moves from cell to cell.
+    /// Makes room around the walker. Returns the stays, its cell in them, the moves from cell to cell, and the tiles
+    /// from which it can take a word's steps before it must ask again.
     #[inline(always)]
-    pub fn stays_around(&mut self, tile: Tile) -> (&mut [u16], usize, &[isize; 8]) {
-        let (x, y, inner) = (tile.x as i32, tile.y as i32, self.window.grown(-MARGIN));
-        if (x - inner.left) | (inner.right - x) | (y - inner.top) | (inner.bottom - y) < 0 {
+    pub fn stays_around(&mut self, at: Position) -> (&mut [u16], usize, [isize; 8], Fence) {
+        if !Fence::of(self.window.grown(-MARGIN)).holds(at) {
             self.widen();
         }
-        let cell = self.cell(x, y);
-        (&mut self.stays, cell, &self.cell_moves)
+        let cell = self.cell(at.tile().x as i32, at.tile().y as i32);
+        (&mut self.stays, cell, self.cell_moves, Fence::of(self.window.grown(-MARGIN)))
     }
 
     /// Stamps once for every stay, all of which lie within `bounds`, and clears them.
     #[inline(always)]
     pub fn stamp_stays<S: Simd>(&mut self, simd: S, ground: &Ground, bounds: Bounds) {
-        let mut runs = std::mem::take(&mut self.rough_runs);
-        if runs.len() < (bounds.width() / LANES + 2) * bounds.height() {
-            runs.resize((bounds.width() / LANES + 2) * bounds.height(), Default::default());
-        }
-        let (mut found, row_words, side, stays) = (0, ground.rough().row_words(), self.side, self.stays.as_slice());
-        let rough = &ground.rough().words()[bounds.top as usize * row_words..][..bounds.height() * row_words];
-        for left in (bounds.left as usize / LANES..bounds.right as usize / LANES + 1).map(|strip| strip * LANES) {
-            let rough_in = |row: usize| (rough[row * row_words + left / 64] >> (left % 64)) as u16;
-            if (0..bounds.height()).all(|row| rough_in(row) == 0) {
-                continue;
-            }
-            let first = self.cell(left as i32, bounds.top);
-            for (row, cell) in (0..bounds.height()).map(|row| (row, first + row * side)) {
-                let unvisited = u16x16::from_slice(simd, &stays[cell..cell + LANES]).simd_eq(0).to_bitmask() as u16;
-                let bits = rough_in(row) & !unvisited;
-                // Written always and kept sometimes, because a branch here would be a coin toss.
-                runs[found] = Run { x: left as u16, y: (bounds.top as usize + row) as u16, bits: bits.into() };
-                found += usize::from(bits != 0);
-            }
-        }
-        let mut found_brushes = [(Tile::default(), &Brush::OPEN); 32];
-        let mut rest = runs[..found].iter();
-        let mut run = Run::default();
-        while run.bits != 0 || rest.len() > 0 {
-            // Looking up several brushes before using any lets their cache misses overlap.
-            let (mut count, mut reached) = (0, 0);
-            while count < found_brushes.len() {
-                if run.bits == 0 {
-                    let Some(&next) = rest.next() else { break };
-                    run = next;
+        let (mut found, mut widest, side) = (std::mem::take(&mut self.rough_stays), Patch::OPEN.0, self.side);
+        found.clear();
+        let bars = (bounds.top as u32 / BAR[1]) as usize..(bounds.bottom as u32 / BAR[1]) as usize + 1;
+        for left in (bounds.left as u32 / BAR[0]..bounds.right as u32 / BAR[0] + 1).map(|column| column * BAR[0]) {
+            for (top, &rough) in bars.clone().map(|bar| bar as u32 * BAR[1]).zip(&ground.rough_bars(left)[bars.clone()])
+            {
+                if rough == 0 {
+                    continue;
                 }
-                let tile = Tile::new(u32::from(run.x) + run.bits.trailing_zeros(), run.y.into());
-                found_brushes[count] = (tile, ground.rough_brush(tile));
-                reached = reached.max(found_brushes[count].1.reach());
-                (count, run.bits) = (count + 1, run.bits & (run.bits - 1));
-            }
-            self.touched = self.touched.union(bounds.grown(reached.into()));
-            for &(tile, brush) in &found_brushes[..count] {
-                let cell = self.cell(tile.x as i32, tile.y as i32);
-                let stays = std::mem::take(&mut self.stays[cell]);
-                self.add(simd, tile, brush, stays);
+                let stays = &self.stays[self.cell(left as i32, top as i32)..][..3 * side + LANES];
+                let mut unvisited = 0;
+                for row in 0..4 {
+                    let stays = u16x16::from_slice(simd, &stays[row * side..row * side + LANES]);
+                    unvisited |= stays.simd_eq(0).to_bitmask() << (row * LANES);
+                }
+                let mut bits = rough & !unvisited;
+                while bits != 0 {
+                    let tile = Tile::new(left + bits.trailing_zeros() % BAR[0], top + bits.trailing_zeros() / BAR[0]);
+                    // Looking up all the patches before using any lets their cache misses overlap.
+                    found.push((tile, ground.rough_patch(tile)));
+                    bits &= bits - 1;
+                }
             }
         }
-        self.rough_runs = runs;
+        for &(tile, patch) in &found {
+            let cell = self.cell(tile.x as i32, tile.y as i32);
+            let stays = std::mem::take(&mut self.stays[cell]);
+            self.add::<S, 6>(simd, ground, tile, patch, stays);
+            widest = widest.max(patch.0);
+        }
+        self.touched = self.touched.union(bounds.grown(Patch(widest).reach()));
+        self.rough_stays = found;
         self.spread(simd, bounds);
     }
 
@@ -158,69 +138,76 @@ impl Visits {
     #[inline(always)]
     fn spread<S: Simd>(&mut self, simd: S, bounds: Bounds) {
         let reached = bounds.grown(OPEN_REACH);
-        self.touched = self.touched.union(reached);
         let (first, side, zero) = (self.cell(reached.left, reached.top), self.side, u16x16::splat(simd, 0));
-        let (all_stays, all_counts) = (self.stays.as_mut_slice(), self.counts.as_mut_slice());
+        let (rows, mut fresh) = (reached.height() - 1, 0);
         for left in (first..first + reached.width()).step_by(LANES) {
-            let (mut owed, mut fresh) = ([zero; 3], zero);
-            for row in 0..reached.height() - 1 {
-                let cell = left + row * side;
-                let stays = &all_stays[cell + 2 * side - 2..][..LANES + 4];
-                let at = |dx: usize| u16x16::from_slice(simd, &stays[dx..dx + LANES]);
+            let (mut owed, mut fresh_here) = ([zero; 3], zero);
+            let all_stays = self.stays[left + 2 * side - 2..][..rows * side].chunks_exact(side);
+            for (stays, counts) in all_stays.zip(self.counts[left..][..rows * side].chunks_exact_mut(side)) {
+                let at = |dx: usize| u16x16::from_slice(simd, &stays[..LANES + 4][dx..dx + LANES]);
                 let three = at(1) + at(2) + at(3);
                 let four = three + at(4);
                 let added = owed[0] + four + at(0);
                 owed = [owed[1] + four, owed[2] + four, three];
-                let counts = &mut all_counts[cell..cell + LANES];
-                let before = u16x16::from_slice(simd, counts);
+                let before = u16x16::from_slice(simd, &counts[..LANES]);
                 let after = before + added;
-                fresh += after.min(1) - before.min(1);
-                after.store_slice(counts);
+                fresh_here += after.min(1) - before.min(1);
+                after.store_slice(&mut counts[..LANES]);
             }
-            self.covered += u32::from(fresh.reduce_sum());
+            fresh += u32::from(fresh_here.reduce_sum());
         }
+        self.covered += fresh;
         let first = first + 2 * side + 2;
-        for row in (first..).step_by(side).take(bounds.height()) {
-            (row..row + bounds.width())
-                .step_by(LANES)
-                .for_each(|cell| zero.store_slice(&mut all_stays[cell..cell + LANES]));
+        for left in (first..first + bounds.width()).step_by(LANES) {
+            for stays in self.stays[left..][..bounds.height() * side].chunks_exact_mut(side) {
+                zero.store_slice(&mut stays[..LANES]);
+            }
         }
     }
 
     /// Stamps once.
     #[inline(always)]
     pub fn stamp<S: Simd>(&mut self, simd: S, ground: &Ground, tile: Tile) {
-        let brush = ground.brush(tile);
-        self.touched = self.touched.union(Bounds::at(tile).grown(brush.reach().into()));
-        self.add(simd, tile, brush, 1);
+        let patch = self.add_one(simd, ground, tile, 1);
+        self.touched = self.touched.union(Bounds::at(tile).grown(patch.reach()));
     }
 
     /// Undoes one stamp.
     #[inline(always)]
     pub fn take_back<S: Simd>(&mut self, simd: S, ground: &Ground, tile: Tile) {
-        self.add(simd, tile, ground.brush(tile), 1_u16.wrapping_neg());
+        self.add_one(simd, ground, tile, 1_u16.wrapping_neg());
     }
 
-    /// Adds `times`, with wrapping, to each count under the brush.
     #[inline(always)]
-    fn add<S: Simd>(&mut self, simd: S, tile: Tile, brush: &Brush, times: u16) {
-        let Some(Patch { corner, columns }) = brush.patch() else {
-            for cell in self.cells(tile, brush) {
-                let before = self.counts[cell];
-                self.counts[cell] = before.wrapping_add(times);
-                self.covered = self.covered + u32::from(before == 0) - u32::from(self.counts[cell] == 0);
-            }
-            return;
-        };
+    fn add_one<S: Simd>(&mut self, simd: S, ground: &Ground, tile: Tile, times: u16) -> Patch {
+        if ground.is_rough(tile) {
+            let patch = ground.rough_patch(tile);
+            self.add::<S, 6>(simd, ground, tile, patch, times);
+            patch
+        } else {
+            self.add::<S, 4>(simd, ground, tile, Patch::OPEN, times);
+            Patch::OPEN
+        }
+    }
+
+    /// Adds `times`, with wrapping, to each count under the brush. One that has more than `ROWS` rows is slower.
+    #[inline(always)]
+    fn add<S: Simd, const ROWS: usize>(&mut self, simd: S, ground: &Ground, tile: Tile, patch: Patch, times: u16) {
+        if patch.columns() == 0 {
+            return self.add_long(&ground.brush(tile), tile, times);
+        }
         // Vectors start on every eighth column. A load that straddled an earlier stamp's store would stall.
-        let (left, top) = (tile.x as i32 + i32::from(corner[0]), tile.y as i32 + i32::from(corner[1]));
-        let placed = u128::from(columns) << (8 * (left & 7));
+        let (left, top) = patch.corner(tile);
+        let placed = u128::from(patch.columns()) << (8 * (left & 7));
         let (west, east) = u8x16::load_array(simd, placed.to_le_bytes()).widen();
-        let mut rows = west.combine(east);
-        let (cell, mut fresh) = (self.cell(left & !7, top), u16x16::splat(simd, 0));
-        let side = self.side as u16 as usize;
+        let (cell, side) = (self.cell(left & !7, top), self.side as u16 as usize);
+        let (mut rows, mut fresh) = (west.combine(east), u16x16::splat(simd, 0));
         let all_counts = &mut self.counts[cell..][..7 * side + LANES];
+        let is_tall = patch.columns() & u64::from_le_bytes([0xff << ROWS; 8]) != 0;
         for row in 0..8 {
+            if row == ROWS && !is_tall {
+                break;
+            }
             let counts = &mut all_counts[row * side..row * side + LANES];
             let before = u16x16::from_slice(simd, counts);
             let after = before + (rows & 1) * times;
@@ -229,6 +216,15 @@ impl Visits {
             rows >>= 1;
         }
         self.covered = self.covered.wrapping_add_signed((fresh.reduce_sum() as i16).into());
+    }
+
+    #[cold]
+    fn add_long(&mut self, brush: &Brush, tile: Tile, times: u16) {
+        for cell in self.cells(tile, brush) {
+            let before = self.counts[cell];
+            self.counts[cell] = before.wrapping_add(times);
+            self.covered = self.covered + u32::from(before == 0) - u32::from(self.counts[cell] == 0);
+        }
     }
 
     #[inline(always)]
@@ -244,7 +240,7 @@ impl Visits {
     #[inline(always)]
     pub fn stamp_until(&mut self, ground: &Ground, tile: Tile, tiles: u32) -> u32 {
         let mut length = 0;
-        for cell in self.cells(tile, ground.brush(tile)) {
+        for cell in self.cells(tile, &ground.brush(tile)) {
             let goes_on = self.covered < tiles;
             self.covered += u32::from(goes_on & (self.counts[cell] == 0));
             self.counts[cell] += u16::from(goes_on);
@@ -262,8 +258,8 @@ impl Visits {
         for left in (0..touched.width()).step_by(LANES) {
             // Numbering the rows from each end makes both the first and the last stamped row a maximum.
             let (mut most, mut down, mut up) = (zero, zero, u16x16::splat(simd, rows as u16));
-            for cell in (first + left..).step_by(side).take(rows) {
-                let counts = u16x16::from_slice(simd, &self.counts[cell..cell + LANES]);
+            for counts in self.counts[first + left..][..rows * side].chunks_exact(side) {
+                let counts = u16x16::from_slice(simd, &counts[..LANES]);
                 most = most.max(counts);
                 (last_rows, first_rows) = (last_rows.max(counts.min(1) * down), first_rows.max(counts.min(1) * up));
                 (down, up) = (down + 1, up - 1);
@@ -284,10 +280,9 @@ impl Visits {
             (first + north * side + west, self.packed.as_mut_slice(), self.counts.as_mut_slice());
         // A row's last vector runs over into the next row's place, so the first strip is written last.
         for left in (0..width.div_ceil(LANES)).rev().map(|strip| strip * LANES) {
-            for row in 0..height {
-                let (from, to) = (first + row * side + left, row * width + left);
-                packed[to..to + LANES].copy_from_slice(&all_counts[from..from + LANES]);
-                zero.store_slice(&mut all_counts[from..from + LANES]);
+            for (row, counts) in all_counts[first + left..][..height * side].chunks_exact_mut(side).enumerate() {
+                packed[row * width + left..][..LANES].copy_from_slice(&counts[..LANES]);
+                zero.store_slice(&mut counts[..LANES]);
             }
         }
         let (x, y) = (touched.left + west as i32, touched.top + north as i32);

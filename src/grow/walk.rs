@@ -9,16 +9,17 @@
 use fearless_simd::prelude::*;
 
 use super::MAX_STAMPS;
-use super::brush::{AROUND, Ground};
+use super::brush::AROUND;
+use super::ground::Ground;
 use super::position::{Bounds, Position};
 use super::random::Stream;
 use super::visits::Visits;
-use crate::world::{Mask, Rect, Tile};
+use crate::world::{Rect, Tile};
 
 pub(crate) const DRAWS_PER_WORD: usize = 10;
 
 /// A shorter stretch is stamped one by one.
-const LEAST_STRETCH: usize = 20;
+const LEAST_STRETCH: usize = 12;
 
 /// A finished walk.
 pub(super) struct Blob<'a> {
@@ -42,11 +43,10 @@ pub(super) struct Walk {
 impl Walk {
     #[inline(always)]
     pub fn run<S: Simd>(&mut self, simd: S, ground: &Ground, start: Tile, tiles: u32, random: Stream) -> Blob<'_> {
-        // The brush has one size throughout a region.
-        let brush_tiles = ground.brush(start).offsets().len();
+        let brush_tiles = ground.brush_tiles(start);
         // Stamping a lone tile once gives the same ore as stamping it 50,000 times.
         let most_stamps = if brush_tiles == 1 { 1 } else { MAX_STAMPS as usize };
-        let mut walker = Walker::new(ground.mask(), start, random, &mut self.path);
+        let mut walker = Walker::new(ground, start, random, &mut self.path);
         let visits = &mut self.visits;
         visits.reset(start, tiles);
         visits.stamp(simd, ground, start);
@@ -82,7 +82,7 @@ impl Walk {
 }
 
 struct Walker<'a> {
-    ground: &'a Mask,
+    ground: &'a Ground,
     random: Stream,
     moves: [u64; 8],
     /// Where each stamp is made; the first `known` are worked out.
@@ -93,13 +93,13 @@ struct Walker<'a> {
 
 impl<'a> Walker<'a> {
     #[inline(always)]
-    fn new(ground: &'a Mask, start: Tile, random: Stream, path: &'a mut Vec<Position>) -> Self {
+    fn new(ground: &'a Ground, start: Tile, random: Stream, path: &'a mut Vec<Position>) -> Self {
         if path.is_empty() {
             path.push(Position::default());
         }
-        path[0] = Position::of(ground, start);
+        path[0] = Position::of(ground.mask(), start);
         let mut moves = [0; 8];
-        moves.iter_mut().zip(AROUND).for_each(|(step, offset)| *step = Position::step(ground, offset));
+        moves.iter_mut().zip(AROUND).for_each(|(step, offset)| *step = Position::step(ground.mask(), offset));
         Self { ground, random, moves, path, known: 1, words: 0 }
     }
 
@@ -109,29 +109,60 @@ impl<'a> Walker<'a> {
         if self.path.len() < length + DRAWS_PER_WORD {
             self.path.resize(length + DRAWS_PER_WORD, Position::default());
         }
-        let (ground, path, mut known) = (self.ground.words(), self.path.as_mut_slice(), self.known);
-        let mut at = path[known - 1];
+        let (ground, clear) = (self.ground.mask().words(), self.ground.clear().words());
+        let (path, mut known, mut words) = (self.path.as_mut_slice(), self.known, self.words);
+        let (mut at, mut next_word) = (path[known - 1], self.random.word(words));
         while known < length {
-            let word = self.random.word(self.words);
-            self.words += 1;
-            let (stays, mut cell, cell_moves) = visits.stays_around(at.tile());
-            let ahead = &mut path[known..][..DRAWS_PER_WORD];
-            let mut taken = 0;
-            for draw in 0..DRAWS_PER_WORD {
-                let direction = (word >> (3 * draw) & 7) as usize;
-                let next = at.moved(self.moves[direction]);
-                if next.is_in(ground) {
-                    (at, ahead[taken]) = (next, next);
-                    taken += 1;
-                    if NOTE_STAYS {
-                        cell = cell.wrapping_add_signed(cell_moves[direction]);
-                        stays[cell] += 1;
-                    }
+            let (stays, cell, cell_moves, fence) = visits.stays_around(at);
+            let mut steps = Steps { at, cell, moves: &self.moves, cell_moves: &cell_moves, stays };
+            while known < length && fence.holds(steps.at) {
+                words += 1;
+                // Hashed a turn early, so that it is ready after a mispredicted step.
+                let word = std::mem::replace(&mut next_word, self.random.word(words));
+                let ahead = &mut path[known..][..DRAWS_PER_WORD];
+                known += match steps.at.is_in(clear) {
+                    true => steps.take::<NOTE_STAYS>(word, ahead, |_| true),
+                    false => steps.take::<NOTE_STAYS>(word, ahead, |next| next.is_in(ground)),
+                };
+            }
+            at = steps.at;
+        }
+        (self.known, self.words) = (known, words);
+        known
+    }
+}
+
+/// A walker within the window of visits.
+struct Steps<'a> {
+    at: Position,
+    cell: usize,
+    moves: &'a [u64; 8],
+    cell_moves: &'a [isize; 8],
+    stays: &'a mut [u16],
+}
+
+impl Steps<'_> {
+    /// Follows a word's directions, and returns how many positions that adds to `path`.
+    #[inline(always)]
+    fn take<const NOTE_STAYS: bool>(
+        &mut self,
+        word: u32,
+        path: &mut [Position],
+        is_ground: impl Fn(Position) -> bool,
+    ) -> usize {
+        let mut taken = 0;
+        for draw in 0..DRAWS_PER_WORD {
+            let direction = (word >> (3 * draw) & 7) as usize;
+            let next = self.at.moved(self.moves[direction]);
+            if is_ground(next) {
+                (self.at, path[taken]) = (next, next);
+                taken += 1;
+                if NOTE_STAYS {
+                    self.cell = self.cell.wrapping_add_signed(self.cell_moves[direction]);
+                    self.stays[self.cell] += 1;
                 }
             }
-            known += taken;
         }
-        self.known = known;
-        known
+        taken
     }
 }

@@ -6,6 +6,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use super::{LayerSettings, Mask, MaterialId, Node, Rect, Terrain, Tile, island, mask};
+use crate::error::ensure;
 use crate::{Error, Result};
 
 /// A zone's number.
@@ -178,6 +179,12 @@ pub struct ZoneMap {
 }
 
 impl ZoneMap {
+    /// The zone on ground of your own, of its size: a node may start on, and cover, any tile of the mask.
+    pub fn on_ground(zone: &Zone, ground: Mask) -> Result<Self> {
+        ensure!(ground.bounds() == zone.bounds(), "zone {} and its ground differ in size", zone.id);
+        Ok(Self { zone: zone.clone(), terrain: Terrain::from_ground(ground)?, gravel: None })
+    }
+
     /// The zone on made-up terrain: open ground if its terrain is [`TerrainKind::Flat`], otherwise its island.
     pub fn stand_in(zone: &Zone) -> Result<Self> {
         mask::check_size(zone.width, zone.height)?;
