@@ -130,12 +130,7 @@ impl Mine {
 
     /// The layers that were last found to have no room for `maxnodes` nodes.
     pub fn short_layers(&self) -> Vec<Finding> {
-        let finding = |field: &Field| {
-            let (layer, nodes) = (field.layer.as_ref()?, field.nodes.len() as u32);
-            let (wanted, why) = (layer.settings().max_nodes, layer.shortfall(nodes)?);
-            let message = format!("the layer is short, with {nodes} of {wanted} nodes: {why}");
-            Some(Finding::in_layer(field.zone, &self.world.materials, field.material, message))
-        };
+        let finding = |field: &Field| field.layer.as_ref()?.finding(field.nodes.len() as u32, &self.world.materials);
         self.fields.iter().filter(|field| field.is_crowded).filter_map(finding).collect()
     }
 

@@ -25,6 +25,9 @@ pub use settings::LayerSettings;
 pub use terrain::{Terrain, TerrainLayers};
 pub use zone::{Landmark, LandmarkKind, TerrainKind, Zone, ZoneId, ZoneMap};
 
+use crate::error::ensure;
+use crate::{Error, Result};
+
 /// The longest side of a zone, in tiles.
 pub const MAX_ZONE_SIDE: u32 = 8192;
 /// The most zones in a world.
@@ -48,6 +51,25 @@ pub struct World {
 }
 
 impl World {
+    /// A world of these zones, in any order. Fails unless its IDs are unique and all its layers can be grown.
+    pub fn new(materials: Materials, mut zones: Vec<Zone>) -> Result<Self> {
+        zones.sort_by_key(|zone| zone.id);
+        if let Some([twice, _]) = zones.array_windows().find(|[a, b]| a.id == b.id) {
+            return Err(Error::invalid(format!("zone {} is listed twice", twice.id)));
+        }
+        for Zone { id, layers, .. } in &mut zones {
+            layers.sort_by_key(|layer| layer.material);
+            for (place, &LayerSettings { material, .. }) in layers.iter().enumerate() {
+                ensure!(materials.get(material).is_some(), "zone {id} has a layer of the unknown material {material}");
+                ensure!(
+                    place == 0 || layers[place - 1].material != material,
+                    "zone {id} has material {material} twice"
+                );
+            }
+        }
+        Self { materials, zones }.changed(&[])
+    }
+
     /// The zone with this ID.
     pub fn zone(&self, id: ZoneId) -> Option<&Zone> {
         self.zones.binary_search_by_key(&id, |zone| zone.id).ok().map(|index| &self.zones[index])

@@ -7,6 +7,7 @@ mod backend;
 mod bench;
 mod check;
 mod compare;
+mod completions;
 #[cfg(feature = "gpu")]
 mod devices;
 mod export;
@@ -30,7 +31,7 @@ mod waypoints;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use ui::Outcome;
 
@@ -68,15 +69,16 @@ enum Command {
     Serve(serve::Args),
     #[cfg(feature = "gpu")]
     Devices(devices::Args),
-    /// Works out mass-driver launches
+    /// Work out mass-driver launches
     #[command(subcommand)]
     Packets(packets::Command),
-    /// Creates waypoints in batches
+    /// Create waypoints in batches
     #[command(subcommand)]
     Waypoints(waypoints::Command),
-    /// Plays scenarios of packets, fleets and waypoints, and forecasts Aurora saves
+    /// Play scenarios of packets, fleets and waypoints, and forecast Aurora saves
     #[command(subcommand)]
     Logistics(logistics::Command),
+    Completions(completions::Args),
 }
 
 fn run(cli: Cli) -> anyhow::Result<Outcome> {
@@ -107,6 +109,7 @@ fn run(cli: Cli) -> anyhow::Result<Outcome> {
         Command::Packets(command) => packets::run(command),
         Command::Waypoints(command) => waypoints::run(command),
         Command::Logistics(command) => logistics::run(command),
+        Command::Completions(args) => completions::run(&args, Cli::command()),
     }
 }
 
