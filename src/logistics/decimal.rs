@@ -48,8 +48,9 @@ fn parse_shifted(text: &str) -> Option<Decimal> {
     let (digits, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
     let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
     let fraction = fraction.trim_end_matches('0');
-    let mantissa = format!("{whole}{fraction}").parse().ok()?;
-    scaled(mantissa, i32::try_from(fraction.len()).ok()?.checked_sub(exponent.parse().ok()?)?)
+    let mantissa = format!("{whole}{fraction}").parse().ok().filter(|_| !fraction.starts_with(['+', '-']))?;
+    let scale = i32::try_from(fraction.len()).ok()?.checked_sub(exponent.parse().ok()?)?;
+    scaled(mantissa, if mantissa == 0 { 0 } else { scale })
 }
 
 /// `mantissa` / 10^`scale`.

@@ -117,6 +117,17 @@ impl World {
         find(&self.fleets, id)
     }
 
+    /// One fleet, which must be this race's and in this system.
+    pub(crate) fn fleet_in(&self, id: FleetId, race: RaceId, system: SystemId) -> Result<&Fleet> {
+        let fleet = self.fleet(id)?;
+        ensure!(
+            (fleet.race, fleet.system) == (race, system),
+            "{} is not that race's, or not in that system",
+            fleet.name
+        );
+        Ok(fleet)
+    }
+
     /// Adds a fleet, or replaces the one with this ID.
     pub fn put_fleet(&mut self, id: FleetId, fleet: Fleet) -> Result<()> {
         let check = || {
@@ -240,7 +251,9 @@ impl World {
     fn move_fleet(&mut self, id: FleetId, fleet: &mut Fleet, length: Seconds, events: &mut Vec<Event>) {
         let mut reach = fleet.speed * length.0 as f64;
         while let Some(&order) = fleet.orders.front() {
-            let Some(to) = self.target_of(&order).filter(|&to| to != Point::ORIGIN) else {
+            // A fleet that was put into another system cannot make the jumps that it had planned.
+            let is_astray = order.start_system != fleet.system && self.exit_of(&order).is_some();
+            let Some(to) = self.target_of(&order).filter(|&to| to != Point::ORIGIN && !is_astray) else {
                 let (name, orders) = (fleet.name.clone(), std::mem::take(&mut fleet.orders).len());
                 return events.push(self.event(Happening::OrdersLost { fleet: id, name, orders, at: fleet.position }));
             };

@@ -114,6 +114,45 @@ fn expiry_depends_on_the_age_the_increment_and_orders() {
 }
 
 #[test]
+fn an_order_behind_one_that_is_lost_holds_no_waypoint() {
+    let behind = save("INSERT INTO FCT_MoveOrders VALUES (9, 7, 1, 50, 3, 2, 1, 5, 2)").json("");
+    assert_eq!(behind["waypoints"][1]["outcome"], "expires");
+    let marked = save("UPDATE FCT_Waypoint SET WaypointType = 4, FleetID = 0 WHERE WaypointID = 3").json("");
+    assert_eq!(pick(&marked["fleets"], &["reason"]), json!([["Alpha Waypoint is marked for deletion"]]));
+}
+
+#[test]
+fn a_null_that_would_change_an_answer_is_refused() {
+    for (table, column) in [
+        ("FCT_Game", "GameTime"),
+        ("FCT_Game", "MinConstructionPeriod"),
+        ("FCT_MassDriverPackets", "Xcor"),
+        ("FCT_MassDriverPackets", "Speed"),
+        ("FCT_Waypoint", "CreationTime"),
+        ("FCT_Race", "NPR"),
+    ] {
+        save(&format!("UPDATE {table} SET {column} = NULL")).refuses("", &[table, column, "NULL"]);
+    }
+}
+
+#[test]
+fn values_that_no_answer_depends_on_may_be_anything() {
+    let odd = save(
+        "UPDATE FCT_Population SET Duranium = 1e30 WHERE RaceID = 2; UPDATE FCT_Fleet SET Speed = 'n/a';
+        UPDATE FCT_MassDriverPackets SET Sorium = -1e-14; ALTER TABLE FCT_Star DROP Xcor",
+    );
+    assert_eq!(odd.json(""), save("").json(""));
+}
+
+#[test]
+fn a_destination_that_another_race_took_is_flagged_and_named_only_as_on_the_map() {
+    let forecast = save("UPDATE FCT_Population SET RaceID = 2, PopName = 'Larder' WHERE PopulationID = 100").json("");
+    assert_eq!(pick(&forecast["packets"], &["destination", "to_another_race"])[0], json!(["Larder", true]));
+    assert_eq!(pick(&forecast["launches"], &["destination"]), json!([["another race's colony"]]));
+    assert_eq!(pick(&forecast["idle_mass_drivers"], &["reason"]), json!([["its destination belongs to another race"]]));
+}
+
+#[test]
 fn the_load_rules_drop_rows_and_say_why() {
     let save = save(
         "INSERT INTO FCT_MassDriverPackets (PacketID, GameID, RaceID, SysID, DestID, Speed, Xcor, Ycor) VALUES
@@ -226,7 +265,9 @@ fn numbers_and_booleans_may_be_stored_in_any_type() {
     let odd = save(
         "UPDATE FCT_Race SET NPR = CASE NPR WHEN 1 THEN 'TRUE' ELSE 'FALSE' END; UPDATE FCT_Population SET PurchaseCivilianMinerals = 'False', SystemBodyID = SystemBodyID * 1.0;
         UPDATE FCT_Game SET OrbitalMotion = 'TRUE', OneSecondSubPulse = 'FALSE', GameTime = '10000000'; UPDATE FCT_SystemBody SET FixedBody = 'FALSE';
-        UPDATE FCT_MassDriverPackets SET Speed = CASE PacketID WHEN 1 THEN 1000.0 ELSE 1000 END",
+        UPDATE FCT_MassDriverPackets SET Speed = CASE PacketID WHEN 1 THEN 1000.0 ELSE 1000 END, RaceID = RaceID || '', GameID = '7';
+        UPDATE FCT_PopulationInstallations SET PlanetaryInstallationID = PlanetaryInstallationID || '';
+        UPDATE FCT_MoveOrders SET DestinationType = DestinationType || ''",
     );
     assert_eq!(odd.json(""), save("").json(""));
     save("UPDATE FCT_MassDriverPackets SET Speed = 'fast'")

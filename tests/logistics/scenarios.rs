@@ -1,7 +1,6 @@
 //! Reading scenarios, and playing their timed events.
 
 use orefield::formats::logistics::scenario::parse;
-use orefield::formats::logistics::values::FromText;
 use orefield::logistics::{ColonyId, Happening, Mineral, Seconds};
 
 use crate::{assert_fails, dec, run};
@@ -10,7 +9,8 @@ const START: &str = "[[body]]\nname = 'Earth'\nat = [1, 1]\n[[colony]]\nname = '
 
 #[test]
 fn a_mistake_is_named_with_its_line() {
-    let mistakes: [(&str, &[&str]); 12] = [
+    let mistakes: [(&str, &[&str]); 13] = [
+        ("[[body]]\nname = 'X'\naround = 'Earth'\nat = [5, 0]", &["line 8", "`around`", "orbit_km"]),
         ("destination = 'Mras'", &["line 6", "no colony named \"Mras\"", "has Earth"]),
         ("destination = 'earth'", &["line 6", "its own destination"]),
         ("mass_driver = 1", &["line 6", "`mass_driver`", "mass_drivers"]),
@@ -38,9 +38,45 @@ fn numbers_keep_their_digits_and_keys_may_have_any_case() {
 }
 
 #[test]
-fn a_year_has_365_days() {
-    let read = ["1y", "0.5years", "2y 1d", "1day", "0"].map(|text| Seconds::from_text(text).unwrap().0);
-    assert_eq!(read, [31_536_000, 15_768_000, 63_158_400, 86_400, 0]);
+fn the_default_race_and_system_have_names_and_a_period_may_have_a_fraction() {
+    let moon = "[[body]]\nname = 'Luna'\nsystem = 'sol'\naround = 'Earth'\norbit_km = 384400\nperiod = '27.322d'";
+    let world = run(&format!("{START}race = 'Player'\n{moon}")).world;
+    assert!((world.chart().bodies.values().last().unwrap().orbit.period_hours - 655.728).abs() < 1e-9);
+}
+
+#[test]
+fn a_waypoint_is_found_by_any_name_that_the_log_gives_it() {
+    let points =
+        "[[waypoint]]\ntype = 'poi'\nbody = 'Earth'\n[[waypoint]]\nname = 'Stop #1'\ntype = 'named'\nat = [9, 9]\n";
+    for (name, left) in [("Point of Interest #1  (Earth)", 2), ("point of interest #1", 2), (" STOP #1", 1)] {
+        let event = format!("[[event]]\ntime = '1h'\ndo = 'delete_waypoint'\nwaypoint = '{name}'");
+        let mut run = run(&format!("{START}{points}{event}"));
+        run.advance(Seconds::DAY).unwrap();
+        assert_eq!(run.world.waypoints().iter().map(|at| at.id.0).collect::<Vec<_>>(), [left], "{name}");
+    }
+}
+
+#[test]
+fn a_fleet_put_into_another_system_cannot_use_the_first_ones_lagrange_points() {
+    let mut run = run("
+        system = [{ name = 'A' }, { name = 'B' }]
+        lagrange_point = [{ at = [10, 0] }, { at = [1e9, 0] }]
+        waypoint = [{ name = 'W', type = 'named', at = [1e9, 9] }, { name = 'R', type = 'rendezvous', system = 'B', at = [5, 5] }]
+        fleet = [{ name = 'F', at = [1e6, 1], speed = 1, route = ['W'] }]
+        event = [{ time = '1h', do = 'relocate_fleet', fleet = 'F', waypoint = 'R' }]");
+    run.advance(Seconds::DAY).unwrap();
+    let fleet = run.world.fleets().values().next().unwrap();
+    assert_eq!((fleet.system.0, fleet.orders.len()), (2, 0));
+    assert!(run.log.iter().any(|event| matches!(event.what, Happening::OrdersLost { orders: 2, .. })));
+}
+
+#[test]
+fn fleets_of_two_systems_cannot_retreat_together() {
+    let mut run = run("
+        system = [{ name = 'A' }, { name = 'B' }]
+        fleet = [{ name = 'F', at = [1, 1], speed = 1 }, { name = 'G', system = 'B', at = [1, 1], speed = 1 }]
+        event = [{ time = '1h', do = 'retreat', fleets = ['F', 'G'] }]");
+    assert_fails(run.advance(Seconds::DAY), &["G is not that race's, or not in that system"]);
 }
 
 #[test]

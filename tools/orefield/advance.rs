@@ -33,14 +33,8 @@ pub struct Args {
 }
 
 /// Reads a length of world time.
-pub fn seconds(text: &str) -> Result<Seconds, String> {
-    let time =
-        humantime::parse_duration(text).map_err(|cause| format!("{cause}; expected a time like 90s, 2m or 7d"))?;
-    if time.subsec_nanos() > 0 {
-        Err("the world clock counts whole seconds".into())
-    } else {
-        Ok(Seconds(time.as_secs()))
-    }
+pub fn seconds(text: &str) -> orefield::Result<Seconds> {
+    orefield::formats::span::whole_seconds(text).map(Seconds)
 }
 
 #[derive(Serialize)]

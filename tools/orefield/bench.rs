@@ -23,7 +23,7 @@ const FILES: [&str; 2] = ["bench.json", "bench.svg"];
 #[derive(clap::Args)]
 pub struct Args {
     /// How long to run; time beyond the first minute soaks the GPUs with their heaviest batch
-    #[arg(long = "for", default_value = "1m", value_name = "TIME", value_parser = humantime::parse_duration)]
+    #[arg(long = "for", default_value = "1m", value_name = "TIME", value_parser = |text: &str| orefield::formats::span::seconds(text).map(Duration::from_secs_f64))]
     duration: Duration,
     /// Only this adapter, by its number in `orefield devices` or by part of its name [default: all]
     #[arg(long, value_name = "N|NAME")]

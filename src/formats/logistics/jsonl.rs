@@ -79,7 +79,9 @@ impl<'a> Reader<'a> {
 
 fn read_line<T>(line: &[u8], read: impl Fn(&Object) -> Result<T>) -> Result<Option<T>> {
     ensure!(line.len() <= MAX_LINE_BYTES, "the line is longer than 1 MiB; give one JSON object a line");
-    let line = str::from_utf8(line).map_err(|_| Error::invalid(NOT_TEXT))?.trim_end();
+    let line = str::from_utf8(line).map_err(|_| Error::invalid(NOT_TEXT))?;
+    // Files that were joined keep their byte order marks.
+    let line = line.trim_start_matches('\u{feff}').trim_end();
     if line.is_empty() {
         return Ok(None);
     }

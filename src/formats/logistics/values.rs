@@ -2,7 +2,7 @@
 
 use rust_decimal::Decimal;
 
-use crate::error::ensure;
+use crate::formats::span;
 use crate::logistics::waypoints::Kind;
 use crate::logistics::{Mineral, Seconds, decimal};
 use crate::{Error, Result};
@@ -80,12 +80,7 @@ impl FromText for Kind {
 impl FromText for Seconds {
     /// A span with its units, such as `30d` or `1y 12h`. A year is the game's: 365 days.
     fn from_text(text: &str) -> Result<Self> {
-        let span = humantime::parse_duration(text.trim()).map_err(|_| refusal(text, "a time like 30d, 12h or 90s"))?;
-        // humantime's year has six hours more.
-        let years = text.split_once('y').and_then(|(years, _)| years.trim().parse::<f64>().ok()).unwrap_or(0.0);
-        let seconds = span.as_secs_f64() - (years * 21_600.0).round();
-        ensure!(seconds.fract() == 0.0, "{text:?} is not a whole number of seconds");
-        let seconds = Self(seconds as i64);
+        let seconds = Self(span::whole_seconds(text)? as i64);
         seconds.check("the time").map(|()| seconds)
     }
 }

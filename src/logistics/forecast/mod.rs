@@ -29,7 +29,7 @@ pub struct Save {
     pub chart: Chart,
     /// The bodies whose motion is not known exactly.
     pub approximate: BTreeSet<BodyId>,
-    /// The colonies of every race, since a packet's destination may have changed hands.
+    /// The colonies of every race, since a destination may have changed hands. Other races' have no stocks.
     pub colonies: BTreeMap<ColonyId, Colony>,
     /// The race to report on, or None for all.
     pub race: Option<RaceId>,
@@ -39,7 +39,7 @@ pub struct Save {
     pub waypoints: Vec<Waypoint>,
     /// The IDs of the other races' waypoints.
     pub other_waypoints: BTreeSet<WaypointId>,
-    /// Every race's orders for waypoints, in each fleet's order.
+    /// Every race's orders for waypoints, by fleet and then in the order of its queue.
     pub orders: Vec<SavedOrder>,
     /// Each race's names for systems.
     pub system_names: BTreeMap<(RaceId, SystemId), String>,

@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::Save;
 use crate::Result;
 use crate::logistics::packets::{Export, Launch, Packet};
-use crate::logistics::{Colony, ColonyId, Decimal, PacketId, Point, Pulses, RaceId, Seconds, Tons, World};
+use crate::logistics::{Colony, ColonyId, Decimal, Minerals, PacketId, Point, Pulses, RaceId, Seconds, Tons, World};
 
 /// After this many sub-pulses, 1.6 years of the five-second kind, the forecast goes on in five-day increments.
 const EXACT_PULSES: i64 = 10_000_000;
@@ -48,6 +48,8 @@ pub struct PacketFate {
     pub system: String,
     /// Its destination's name.
     pub destination: String,
+    /// Whether that belongs to another race by now, which gets the cargo.
+    pub to_another_race: bool,
     /// Its cargo.
     pub size: Tons,
     /// In km/s.
@@ -89,7 +91,8 @@ impl Save {
     pub(super) fn packet_fates(&self, increment: Seconds) -> Result<Vec<PacketFate>> {
         let obstacles: Vec<_> = self.packets.iter().map(|packet| self.obstacle(packet)).collect();
         let flying = self.packets.iter().zip(&obstacles).filter(|(_, obstacle)| obstacle.is_none());
-        let arrivals = self.arrivals(flying.map(|(packet, _)| packet.clone()).collect(), increment)?;
+        let arrivals = self
+            .arrivals(flying.map(|(packet, _)| Packet { contents: Minerals::ZERO, ..*packet }).collect(), increment)?;
         let fates = self.packets.iter().zip(obstacles).map(|(packet, obstacle)| {
             let (arrival, colony) = (arrivals.get(&packet.id), self.colonies.get(&packet.destination));
             let (outcome, reason) = match (obstacle, arrival) {
@@ -108,6 +111,7 @@ impl Save {
                 race: packet.race,
                 system: self.system_name(packet.race, packet.system),
                 destination: colony.map_or_else(|| format!("colony {}", packet.destination), |at| at.name.clone()),
+                to_another_race: colony.is_some_and(|colony| colony.race != packet.race),
                 size: packet.size,
                 speed: packet.speed,
             }
@@ -177,7 +181,8 @@ impl Save {
 
     pub(super) fn next_launches(&self, elapsed: Seconds) -> Result<Vec<NextLaunch>> {
         let launches = self.shown_colonies().filter_map(|(id, colony)| {
-            let destination = self.colonies.get(&colony.destination?)?.name.clone();
+            let to = self.colonies.get(&colony.destination?)?;
+            let destination = if self.shows(to.race) { to.name.clone() } else { "another race's colony".into() };
             let buys = colony.mining.purchase && !self.chart.is_npr(colony.race);
             let civilian_packet = buys && colony.mining.complexes > Decimal::ZERO;
             (colony.has_mass_driver() || civilian_packet).then(|| {
@@ -198,6 +203,7 @@ impl Save {
                 None => "no destination is set".into(),
                 Some((to, None)) => format!("its destination, colony {to}, does not exist"),
                 Some((to, _)) if to == id => "it is its own destination".into(),
+                Some((_, Some(to))) if to.race != colony.race => "its destination belongs to another race".into(),
                 Some((_, Some(to))) => self.unreachable(to)?,
             };
             let (name, mass_drivers) = (colony.name.clone(), colony.mass_drivers);

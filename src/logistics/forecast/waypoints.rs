@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use super::Save;
+use super::{Save, SavedOrder};
 use crate::logistics::waypoints::{Kind, Waypoint};
 use crate::logistics::{FleetId, Point, RaceId, Seconds, WaypointId};
 
@@ -62,7 +62,8 @@ impl Save {
     }
 
     pub(super) fn waypoint_fates(&self, increment: Seconds) -> Vec<WaypointFate> {
-        let holders: FxHashMap<_, _> = self.orders.iter().rev().map(|order| (order.waypoint, order)).collect();
+        let kept = self.queues().flat_map(|(kept, _)| kept).collect::<Vec<_>>();
+        let holders: FxHashMap<_, _> = kept.into_iter().rev().map(|order| (order.waypoint, order)).collect();
         let fates = self.waypoints.iter().map(|waypoint| {
             let (outcome, time, reason) =
                 match (self.why_dropped(waypoint), waypoint.lasts_until(), holders.get(&waypoint.id)) {
@@ -102,26 +103,34 @@ impl Save {
         fates
     }
 
-    pub(super) fn lost_orders(&self) -> Vec<LostOrders> {
+    /// For each fleet, its orders up to the first that leads nowhere, and that one with what is wrong with it.
+    fn queues(&self) -> impl Iterator<Item = (&[SavedOrder], Option<(&SavedOrder, String)>)> {
         let waypoints: FxHashMap<_, _> = self.waypoints.iter().map(|waypoint| (waypoint.id, waypoint)).collect();
-        let orders = self
-            .orders
-            .iter()
-            .filter(|order| self.shows(order.race) && !self.other_waypoints.contains(&order.waypoint));
-        let lost = orders.filter_map(|order| {
-            let reason = match waypoints.get(&order.waypoint) {
-                None => format!("waypoint {} does not exist", order.waypoint),
-                Some(at) if self.why_dropped(at).is_some() => {
-                    format!("{} is dropped at the next load", at.display_name())
-                }
-                Some(at) if at.position == Point::ORIGIN => format!("{} is at (0, 0)", at.display_name()),
-                Some(_) => return None,
-            };
-            Some(LostOrders { id: order.fleet, name: order.fleet_name.clone(), waypoint: order.waypoint, reason })
-        });
-        let mut lost: Vec<_> = lost.collect();
-        lost.sort_by_key(|fleet| fleet.id);
-        lost.dedup_by_key(|fleet| fleet.id);
-        lost
+        let fault = move |order: &SavedOrder| match waypoints.get(&order.waypoint) {
+            None if self.other_waypoints.contains(&order.waypoint) => None,
+            None => Some(format!("waypoint {} does not exist", order.waypoint)),
+            Some(at) if self.why_dropped(at).is_some() => {
+                Some(format!("{} is dropped at the next load", at.display_name()))
+            }
+            Some(at) if at.kind == Kind::Marked => Some(format!("{} is marked for deletion", at.display_name())),
+            Some(at) => (at.position == Point::ORIGIN).then(|| format!("{} is at (0, 0)", at.display_name())),
+        };
+        self.orders.chunk_by(|a, b| a.fleet == b.fleet).map(move |orders| {
+            match orders.iter().enumerate().find_map(|(place, order)| Some((place, fault(order)?))) {
+                Some((place, reason)) => (&orders[..place], Some((&orders[place], reason))),
+                None => (orders, None),
+            }
+        })
+    }
+
+    pub(super) fn lost_orders(&self) -> Vec<LostOrders> {
+        let lost = self.queues().filter_map(|(_, lost)| lost).filter(|(order, _)| self.shows(order.race));
+        lost.map(|(order, reason)| LostOrders {
+            id: order.fleet,
+            name: order.fleet_name.clone(),
+            waypoint: order.waypoint,
+            reason,
+        })
+        .collect()
     }
 }

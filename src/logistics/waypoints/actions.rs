@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use super::sector::folded;
 use super::{Contact, FireControl, Kind, LostTrack, Spot, StandingOrder};
 use crate::error::ensure;
 use crate::logistics::{FleetId, MoveAction, Point, RaceId, SystemId, WaypointId, World};
@@ -76,14 +77,9 @@ impl World {
             Which::Id(id) => return Ok(*id),
             Which::Named { race, system, name } => (*race, *system, name),
         };
-        let fits = |other: &str| {
-            other.trim().chars().flat_map(char::to_lowercase).eq(name.trim().chars().flat_map(char::to_lowercase))
-        };
-        let theirs =
-            self.waypoints.iter().filter(|at| at.race == race && system.is_none_or(|system| at.system == system));
-        let mut found = theirs.filter(|at| {
-            if at.name.is_empty() { name.contains('#') && fits(&at.display_name()) } else { fits(&at.name) }
-        });
+        let fits = |other: &str| folded(other).eq(folded(name));
+        let mut found = (self.waypoints.maybe_named(race, system, name))
+            .filter(|at| fits(&at.display_name()) || fits(&at.full_name(&self.chart)));
         let first =
             found.next().ok_or_else(|| Error::invalid(format!("that race has no waypoint named {name:?} now")))?;
         ensure!(found.next().is_none(), "several waypoints are named {name:?}; name its `system`, or rename one");
@@ -131,6 +127,7 @@ impl World {
             }
             Do::Retreat { fleets, seed } => {
                 let (race, system) = self.base_of(fleets)?;
+                fleets.iter().try_for_each(|&id| self.fleet_in(id, race, system).map(drop))?;
                 self.retreat(
                     fleets,
                     &self.hostile_fleets(race, system),

@@ -122,7 +122,8 @@ impl Waypoint {
 
     /// The display name, with its body if it has one and no name of its own.
     pub fn full_name(&self, chart: &Chart) -> String {
-        match self.body.and_then(|body| chart.body_name(self.race, body)).filter(|_| self.name.is_empty()) {
+        let body = self.body.and_then(|body| chart.body_name(self.race, body));
+        match body.filter(|body| self.name.is_empty() && !body.is_empty()) {
             Some(body) => format!("{}  ({body})", self.display_name()),
             None => self.display_name(),
         }

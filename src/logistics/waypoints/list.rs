@@ -95,6 +95,18 @@ impl Waypoints {
         self.homes_of(fleet).map(|home| self.at(home))
     }
 
+    /// A few of a race's waypoints, in one system or in any, among which are all that go by this name.
+    pub(super) fn maybe_named(
+        &self,
+        race: RaceId,
+        system: Option<SystemId>,
+        name: &str,
+    ) -> impl Iterator<Item = &Waypoint> {
+        let is_meant = move |(of, at): (RaceId, SystemId)| of == race && system.is_none_or(|system| system == at);
+        let sectors = self.sector_numbers.iter().filter(move |(key, _)| is_meant(**key));
+        sectors.flat_map(move |(_, &number)| self.sectors[number as usize].maybe_named(name))
+    }
+
     /// The get-or-create rule, from which every waypoint comes.
     pub fn get_or_create(&mut self, request: &Request) -> Result<Placed> {
         request.check()?;

@@ -19,9 +19,6 @@ pub struct FireControl {
 }
 
 impl FireControl {
-    /// The game's `TargetType` of a waypoint.
-    pub const WAYPOINT_TARGET: i64 = 22;
-
     /// Makes a waypoint its target.
     pub fn assign(&mut self, waypoint: WaypointId) -> Result<()> {
         ensure!(self.missile, "Waypoints may only be assigned to missile fire controls");

@@ -33,15 +33,7 @@ impl World {
     ) -> Result<Vec<Vec<WaypointId>>> {
         let chart = find(&self.chart.systems, system)?;
         hostiles.iter().try_for_each(|at| at.check())?;
-        let starts = fleets.iter().map(|&id| {
-            let fleet = self.fleet(id)?;
-            ensure!(
-                (fleet.race, fleet.system) == (race, system),
-                "{} is not that race's, or not in that system",
-                fleet.name
-            );
-            Ok(fleet.position)
-        });
+        let starts = fleets.iter().map(|&id| Ok(self.fleet_in(id, race, system)?.position));
         let starts = starts.collect::<Result<Vec<_>>>()?;
 
         let mut points = self.waypoints.in_system(race, system);

@@ -1,7 +1,9 @@
 //! One race's waypoints in one system. Matching and numbering never look beyond it.
 
-use std::collections::BTreeMap;
-use std::collections::btree_map::Entry;
+use std::collections::BTreeSet;
+use std::hash::Hasher;
+
+use rustc_hash::FxHasher;
 
 use super::index::{Index, Slot};
 use super::{Kind, Request, Waypoint};
@@ -16,8 +18,10 @@ const SAME_AREA_KM: f64 = 5_000_000.0;
 pub struct Sector {
     slots: Vec<Option<Waypoint>>,
     free: Vec<Slot>,
-    /// How many waypoints have each number: one, unless a save says otherwise.
-    numbers: BTreeMap<i64, u32>,
+    /// Each waypoint's number, which only a save can give twice.
+    numbers: BTreeSet<(i64, Slot)>,
+    /// The [`name_key`] of each that has a name.
+    names: BTreeSet<(i64, Slot)>,
     indexes: Vec<(Kind, Index)>,
 }
 
@@ -28,6 +32,17 @@ impl Sector {
 
     pub fn iter(&self) -> impl Iterator<Item = &Waypoint> {
         self.slots.iter().flatten()
+    }
+
+    /// Those whose name may be this one, and those without a name that have the number after its `#`.
+    pub fn maybe_named(&self, name: &str) -> impl Iterator<Item = &Waypoint> {
+        let with = |keys: &'_ BTreeSet<(i64, Slot)>, key| -> Vec<Slot> {
+            keys.range((key, 0)..=(key, Slot::MAX)).map(|&(_, slot)| slot).collect()
+        };
+        let number = name.split_once('#').and_then(|(_, rest)| rest.split_whitespace().next()?.parse().ok());
+        let numbered = number.map_or_else(Vec::new, |number| with(&self.numbers, number));
+        let numbered = numbered.into_iter().filter(|&slot| self.get(slot).name.is_empty());
+        numbered.chain(with(&self.names, name_key(name))).map(|slot| self.get(slot))
     }
 
     pub fn index(&self, kind: Kind) -> Option<&Index> {
@@ -64,7 +79,7 @@ impl Sector {
             race: request.race,
             system: request.system,
             kind: request.stored_kind(),
-            number: self.numbers.last_key_value().map_or(1, |(highest, _)| highest + 1),
+            number: self.numbers.last().map_or(1, |(highest, _)| highest + 1),
             name: request.name.clone(),
             created: request.time,
             position: request.body.map_or(request.position, |(_, position)| position),
@@ -79,7 +94,10 @@ impl Sector {
             self.slots.push(None);
             self.slots.len() as Slot - 1
         });
-        *self.numbers.entry(waypoint.number).or_default() += 1;
+        self.numbers.insert((waypoint.number, slot));
+        if !waypoint.name.is_empty() {
+            self.names.insert((name_key(&waypoint.name), slot));
+        }
         self.index_mut(waypoint.kind).insert(waypoint.position, slot);
         self.slots[slot as usize] = Some(waypoint);
         slot
@@ -87,11 +105,8 @@ impl Sector {
 
     pub fn remove(&mut self, slot: Slot) -> Waypoint {
         let waypoint = self.slots[slot as usize].take().expect("only filled slots are handed out");
-        if let Entry::Occupied(count) = self.numbers.entry(waypoint.number).and_modify(|count| *count -= 1)
-            && *count.get() == 0
-        {
-            count.remove();
-        }
+        self.numbers.remove(&(waypoint.number, slot));
+        self.names.remove(&(name_key(&waypoint.name), slot));
         self.index_mut(waypoint.kind).remove(waypoint.position, slot);
         self.free.push(slot);
         waypoint
@@ -119,4 +134,15 @@ impl Sector {
             }
         }
     }
+}
+
+/// A name as it is compared: without letter case or outer spaces.
+pub fn folded(name: &str) -> impl Iterator<Item = char> {
+    name.trim().chars().flat_map(char::to_lowercase)
+}
+
+fn name_key(name: &str) -> i64 {
+    let mut hasher = FxHasher::default();
+    folded(name).for_each(|letter| hasher.write_u32(letter.into()));
+    hasher.finish() as i64
 }

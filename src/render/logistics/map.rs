@@ -6,7 +6,7 @@ use image::RgbImage;
 
 use super::labels::{self, counted};
 use super::plot::{Plot, SPACE};
-use super::traffic::{self, Traffic};
+use super::traffic::{self, Traffic, owned};
 use crate::logistics::waypoints::WaypointAction;
 use crate::logistics::{Action, Body, BodyId, ColonyId, Event, Happening, PacketId, Point, Seconds, SystemId, World};
 use crate::render::canvas::{self, Align, Canvas};
@@ -163,6 +163,7 @@ impl Map {
         }
         for path in self.packets.values() {
             plot.path(path.points.iter().copied(), 1.3, false, blend(SPACE, path.color, 0.7));
+            plot.arrows(&path.points, path.color);
         }
         let companions = chart.stars.values().filter(|star| star.system == self.system).map(|star| star.position);
         for star in companions.chain([Point::ORIGIN]) {
@@ -172,12 +173,13 @@ impl Map {
         for body in &bodies {
             plot.canvas.disc(plot.pixel(body.position), 3.0, FAINT);
         }
+        self.traffic.draw(&mut plot, world);
+        self.draw_names(&mut plot, world, &bodies);
+        // Last, since a packet that was just launched lies on its colony.
         for path in self.packets.values().filter(|path| path.color != ARRIVED) {
             let end = path.points[path.points.len() - 1];
             mark(plot.canvas, plot.pixel(end), path.color);
         }
-        self.traffic.draw(&mut plot, world);
-        self.draw_names(&mut plot, world, &bodies);
     }
 
     fn draw_names(&self, plot: &mut Plot, world: &World, bodies: &[&Body]) {
@@ -192,7 +194,8 @@ impl Map {
         }
         for (&id, &(_, at)) in &self.colonies {
             let (remark, color) = state(id);
-            plot.label(at, &(labels::colony(world, id) + remark), color);
+            let name = labels::colony(world, id) + remark;
+            plot.label(at, &world.colonies().get(&id).map_or(name.clone(), |at| owned(world, &name, at.race)), color);
         }
         self.traffic.draw_names(plot, world);
         let settled: std::collections::BTreeSet<_> = self.colonies.keys().map(|&id| world.colony_name(id)).collect();
@@ -217,7 +220,7 @@ fn legend(canvas: &mut Canvas, packets: bool, fleets: bool) {
     let mut entry = |text, draw: &dyn Fn(&mut Canvas, canvas::Point)| {
         draw(canvas, (x, y));
         canvas.text(text, (x + 14.0, y), 15.0, Align::Left, INK);
-        x += 42.0 + Canvas::text_width(text, 15.0);
+        x += 36.0 + Canvas::text_width(text, 15.0);
     };
     let paths = [(FLYING, "packet"), (ARRIVED, "arrived"), (STALLED, "stalled"), (LOST, "lost")];
     for (color, text) in paths.into_iter().filter(|_| packets) {

@@ -58,6 +58,19 @@ impl<'a> Plot<'a> {
         }
     }
 
+    /// An arrowhead halfway along each stretch of a path that has room for one.
+    pub fn arrows(&mut self, points: &[Point], color: Color) {
+        for [from, to] in
+            points.array_windows().map(|ends: &[Point; 2]| ends.map(|end| self.pixel(end))).collect::<Vec<_>>()
+        {
+            let (length, tip) = ((to.0 - from.0).hypot(to.1 - from.1), (from.0.midpoint(to.0), from.1.midpoint(to.1)));
+            let (dx, dy) = ((to.0 - from.0) / length, (to.1 - from.1) / length);
+            for side in [-3.5, 3.5].into_iter().filter(|_| length >= 4.0 * PIECE) {
+                self.canvas.line((tip.0 - 7.0 * dx + side * dy, tip.1 - 7.0 * dy - side * dx), tip, 1.3, color);
+            }
+        }
+    }
+
     /// Keeps labels off a mark.
     pub fn reserve(&mut self, point: Point, radius: f32) {
         let (x, y) = self.pixel(point);

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::labels::VIOLET;
+use super::log::race_name;
 use super::plot::{Plot, SPACE};
-use crate::logistics::{Event, Fleet, FleetId, Happening, Point, SystemId, World};
+use crate::logistics::{Event, Fleet, FleetId, Happening, Point, RaceId, SystemId, World};
 use crate::render::canvas::{self, Canvas};
 use crate::render::palette::{Color, DISTINCT, FAINT, INK, blend};
 
@@ -25,9 +26,12 @@ const MARK_LAGRANGE: Mark = |canvas, at| canvas.diamond(at, 4.0, GATE);
 const MARK_ROUTE: Mark =
     |canvas, (x, y)| [-10.0, 2.0].into_iter().for_each(|dx| canvas.line((x + dx, y), (x + dx + 6.0, y), 1.3, FLEET));
 
-pub const LEGEND: [(Mark, &str); 6] = [
+const MARK_TRACK: Mark = |canvas, (x, y)| canvas.line((x - 10.0, y), (x + 8.0, y), 1.2, blend(SPACE, FLEET, 0.55));
+
+pub const LEGEND: [(Mark, &str); 7] = [
     (MARK_FLEET, "fleet"),
-    (MARK_ROUTE, "its orders"),
+    (MARK_TRACK, "track"),
+    (MARK_ROUTE, "orders"),
     (MARK_WAYPOINT, "waypoint"),
     (MARK_GONE, "removed"),
     (MARK_JUMP, "jump point"),
@@ -122,6 +126,7 @@ impl Traffic {
     pub fn draw(&self, plot: &mut Plot, world: &World) {
         for leg in self.tracks.values().flatten() {
             plot.path(leg.iter().copied(), 1.2, false, blend(SPACE, FLEET, 0.55));
+            plot.arrows(leg, blend(SPACE, FLEET, 0.8));
         }
         for fleet in world.fleets().values().take(MAX_TRACKS) {
             let mut from = fleet.position;
@@ -140,7 +145,9 @@ impl Traffic {
 
     pub fn draw_names(&self, plot: &mut Plot, world: &World) {
         let chart = world.chart();
-        self.fleets(world).for_each(|fleet| plot.label(fleet.position, &fleet.name, blend(FLEET, INK, 0.2)));
+        for fleet in self.fleets(world) {
+            plot.label(fleet.position, &owned(world, &fleet.name, fleet.race), blend(FLEET, INK, 0.2));
+        }
         for (&id, jump) in chart.jump_points.iter().filter(|(_, at)| at.system == self.system) {
             let far = chart.far_side(id).and_then(|far| chart.systems.get(&far.system));
             plot.label(
@@ -152,5 +159,14 @@ impl Traffic {
         for waypoint in world.waypoints().iter().filter(|at| at.system == self.system).take(MAX_TRACKS) {
             plot.label(waypoint.position, &waypoint.display_name(), VIOLET);
         }
+    }
+}
+
+/// A name with its owner's, unless that is the world's first race.
+pub fn owned(world: &World, name: &str, race: RaceId) -> String {
+    if world.chart().races.keys().next() == Some(&race) {
+        name.into()
+    } else {
+        format!("{name} ({})", race_name(world, race))
     }
 }

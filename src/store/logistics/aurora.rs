@@ -6,14 +6,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use super::rows::{Maybe, Tables};
-use super::tables::{BodyName, Game, GameName, Increment, OrderRow, Settings, SystemName, WaypointRow};
+use super::aurora_tables::{BodyName, FleetName, GameName, Increment, OtherColony, Settings, SystemName};
+use super::rows::{Maybe, Tables, whole};
+use super::tables::{Game, OrderRow, WaypointRow};
 use super::{APPLICATION, colonies, map, only, pragma, reading};
 use crate::error::ensure;
 use crate::logistics::forecast::{Save, SavedOrder};
 use crate::logistics::packets::Packet;
 use crate::logistics::waypoints::Kind;
-use crate::logistics::{Body, BodyClass, BodyId, Fleet, FleetId, Motion, RaceId, Seconds, System, SystemId};
+use crate::logistics::{Body, BodyClass, BodyId, Motion, RaceId, Seconds, System, SystemId};
 use crate::{Error, Result};
 
 /// A body moves only if its elements give its saved position to within this.
@@ -88,12 +89,17 @@ fn read_game(tables: Tables, choice: &Choice) -> Result<Save> {
         };
         save.race = Some(RaceId(choose("race", choice.race.as_deref(), &named(true), &named(false))?));
     }
-    let of_race = save.race.map_or("1".into(), |race| format!("RaceID = {race}"));
+    let of_race = save.race.map_or("1".into(), |race| format!("{} = {race}", whole("RaceID")));
     save.packets = tables.read_where::<(Packet, bool)>(&of_race, "")?.into_iter().map(|(packet, _)| packet).collect();
     for (packet, total) in save.packets.iter_mut().filter_map(|at| at.contents.total().map(|total| (at, total))) {
         packet.size = if packet.size.is_zero() { total } else { packet.size };
     }
-    save.colonies = colonies(tables)?;
+    save.colonies = colonies(tables, &of_race)?;
+    let others = tables.read_where::<OtherColony>(&format!("NOT {of_race}"), "")?;
+    save.colonies.extend(others.into_iter().map(|OtherColony(id, colony)| (id, colony)));
+    if !tables.has_column("FCT_Population", "ReserveDuranium")? {
+        save.notes.push("The save has no reserves, so colonies are taken to keep nothing back.".into());
+    }
     read_waypoints(tables, &mut save)?;
     read_systems(tables, &mut save)?;
     read_bodies(tables, &settings, &mut save)?;
@@ -116,9 +122,10 @@ fn read_waypoints(tables: Tables, save: &mut Save) -> Result<()> {
     if save.waypoints.is_empty() && !tables.has("FCT_MoveOrders")? {
         return Ok(());
     }
-    let mut orders: Vec<OrderRow> = tables.read_where(&format!("DestinationType = {}", OrderRow::WAYPOINT), "")?;
+    let mut orders: Vec<OrderRow> =
+        tables.read_where(&format!("{} = {}", whole("DestinationType"), OrderRow::WAYPOINT), "")?;
     orders.sort_by_key(|order| (order.fleet, order.position));
-    let fleets: BTreeMap<FleetId, Fleet> = tables.read_if_there()?.into_iter().collect();
+    let fleets: BTreeMap<_, _> = tables.read_if_there::<FleetName>()?.into_iter().map(|row| (row.id, row)).collect();
     save.orders.extend(orders.into_iter().map(|order| {
         let fleet = fleets.get(&order.fleet);
         let name = fleet.map(|fleet| fleet.name.clone()).filter(|name| !name.is_empty());
@@ -159,7 +166,8 @@ fn read_bodies(tables: Tables, settings: &Settings, save: &mut Save) -> Result<(
             break;
         }
         let ids: Vec<_> = wanted.iter().map(BodyId::to_string).collect();
-        let bodies: Vec<(BodyId, Body)> = tables.read_where(&format!("SystemBodyID IN ({})", ids.join(",")), "")?;
+        let bodies: Vec<(BodyId, Body)> =
+            tables.read_where(&format!("{} IN ({})", whole("SystemBodyID"), ids.join(",")), "")?;
         wanted = bodies.iter().filter_map(|(_, body)| body.motion.parent()).collect();
         save.chart.bodies.extend(bodies);
         wanted.retain(|id| !save.chart.bodies.contains_key(id));

@@ -5,6 +5,7 @@
 //! Saving is one transaction, decimals are text, and loading gives back exactly what was saved.
 
 pub mod aurora;
+mod aurora_tables;
 mod fleets;
 mod rows;
 mod tables;
@@ -19,7 +20,7 @@ use crate::error::ensure;
 use crate::logistics::packets::Packet;
 use crate::logistics::{BodyId, Chart, Colony, ColonyId, Deposits, LagrangePoint, Minerals, Run, SystemId, World};
 use crate::{Error, Result};
-use rows::{Json, Row, Tables, sql_error};
+use rows::{Json, Row, Tables, sql_error, whole};
 use tables::{Game, Installation, State};
 
 /// SQLite's `application_id` of our files.
@@ -130,7 +131,7 @@ fn read(tables: Tables) -> Result<Run> {
         chart.bodies.entry(id).and_modify(|body| body.deposits = Some(Box::new(deposits)));
     }
     let mut world = World::new(chart, game.clock)?;
-    let mut colonies = colonies(tables)?;
+    let mut colonies = colonies(tables, "1")?;
     for (id, changes) in tables.read::<(ColonyId, Minerals)>()? {
         colonies.entry(id).and_modify(|colony| colony.books.changes = changes);
     }
@@ -145,14 +146,18 @@ fn read(tables: Tables) -> Result<Run> {
     Ok(Run { title: game.name, world, increment: state.increment, schedule: list(tables)?, log: list(tables)? })
 }
 
-/// The colonies, with their installations.
-fn colonies(tables: Tables) -> Result<BTreeMap<ColonyId, Colony>> {
-    let mut colonies: BTreeMap<ColonyId, Colony> = map(tables)?;
+/// The colonies that meet an SQL condition, with their installations.
+fn colonies(tables: Tables, condition: &str) -> Result<BTreeMap<ColonyId, Colony>> {
+    let mut colonies: BTreeMap<ColonyId, Colony> = tables.read_where(condition, "")?.into_iter().collect();
     if colonies.is_empty() {
         return Ok(colonies);
     }
-    let kinds =
-        format!("PlanetaryInstallationID IN ({}, {})", Installation::MASS_DRIVER, Installation::CIVILIAN_COMPLEX);
+    let kinds = format!(
+        "{} IN ({}, {})",
+        whole("PlanetaryInstallationID"),
+        Installation::MASS_DRIVER,
+        Installation::CIVILIAN_COMPLEX
+    );
     for Installation { colony, kind, amount } in tables.read_where(&kinds, "")? {
         colonies.entry(colony).and_modify(|colony| match kind {
             Installation::MASS_DRIVER => colony.mass_drivers = colony.mass_drivers.saturating_add(amount),

@@ -20,13 +20,24 @@ pub fn sql_error(error: rusqlite::Error) -> Error {
         Some(rusqlite::ErrorCode::DatabaseBusy) => {
             "another program is writing it; try again when it has finished".into()
         }
+        // To read it, SQLite would first have to roll the journal back.
+        _ if error.sqlite_extended_error_code() == Some(rusqlite::ffi::SQLITE_READONLY_ROLLBACK) => {
+            "a save into it was interrupted; let the program that wrote it open it once".into()
+        }
         _ => error.to_string(),
     })
+}
+
+/// An SQL expression for a column of whole numbers, whatever type holds them.
+pub fn whole(column: &str) -> String {
+    format!("CAST({column} AS INTEGER)")
 }
 
 /// A value that fits a column. NULL, and a column that is not there, read as its default.
 pub trait Cell: Default {
     const TYPE: &'static str;
+    /// Whether its default can stand for "none". Otherwise a column that is needed may not be NULL.
+    const MAY_BE_NONE: bool = true;
     fn to_sql(&self) -> Value;
     fn from_sql(value: ValueRef) -> Result<Self>;
 }
@@ -44,6 +55,7 @@ macro_rules! cell {
     ($type:ty, $sql:literal, |$this:ident| $to:expr, |$value:ident| $from:expr) => {
         impl Cell for $type {
             const TYPE: &'static str = $sql;
+            const MAY_BE_NONE: bool = false;
 
             fn to_sql(&self) -> Value {
                 let $this = self;
@@ -174,9 +186,12 @@ pub trait Columns {
         *value = cell.0.unwrap_or_default();
     }
 
+    /// Eleven columns, in which NULL is none of the mineral.
     fn minerals(&mut self, prefix: &'static str, needed: bool, minerals: &mut Minerals) {
         for mineral in Mineral::ALL {
-            self.column([prefix, mineral.name()], needed, &mut minerals[mineral]);
+            let mut tons = Maybe(Some(minerals[mineral]));
+            self.column([prefix, mineral.name()], needed, &mut tons);
+            minerals[mineral] = tons.0.unwrap_or_default();
         }
     }
 }
@@ -187,6 +202,22 @@ pub trait Row: Default {
     /// Shows every column but `GameID`, always in the same order. The first one identifies the row in errors.
     fn columns(&mut self, columns: &mut impl Columns);
 }
+
+/// Implements [`Row`]: the type, its table, a pattern for its parts and its columns.
+macro_rules! row {
+    ($type:ty, $table:literal, |$this:pat_param, $columns:ident| $body:expr) => {
+        impl Row for $type {
+            const TABLE: &'static str = $table;
+
+            fn columns(&mut self, $columns: &mut impl Columns) {
+                let $this = self;
+                $body
+            }
+        }
+    };
+}
+
+pub(super) use row;
 
 struct Column {
     name: String,
@@ -213,10 +244,11 @@ struct Reading<'a> {
 }
 
 impl Columns for Reading<'_> {
-    fn column<T: Cell>(&mut self, name: Name, _: bool, cell: &mut T) {
+    fn column<T: Cell>(&mut self, name: Name, needed: bool, cell: &mut T) {
         let value = self.row.get_ref(self.next).map_err(sql_error);
         self.next += 1;
         match value.and_then(|value| match value {
+            ValueRef::Null if needed && !T::MAY_BE_NONE => Err(Error::invalid("it is NULL, but needs a value")),
             ValueRef::Null | ValueRef::Text(b"") => Ok(T::default()),
             value => T::from_sql(value),
         }) {
@@ -294,7 +326,8 @@ impl Tables<'_> {
             ensure!(has(name) || !needed, "the table {table} lacks the column {name}");
             selected.push(if has(name) { format!("\"{name}\"") } else { "NULL".into() });
         }
-        let game = self.game.filter(|_| has("GameID")).map_or("1".into(), |game| format!("GameID = {game}"));
+        let game =
+            self.game.filter(|_| has("GameID")).map_or("1".into(), |game| format!("{} = {game}", whole("GameID")));
         let query = format!("SELECT {} FROM {table} WHERE {game} AND {condition} {tail}", selected.join(", "));
         let mut query = self.db.prepare(&query).map_err(sql_error)?;
         let mut found = query.query([]).map_err(sql_error)?;

@@ -4,7 +4,7 @@
 
 use rust_decimal::Decimal;
 
-use super::rows::{Columns, Json, Maybe, Row};
+use super::rows::{Columns, Json, Maybe, Row, row};
 use crate::logistics::packets::Packet;
 use crate::logistics::waypoints::{Salvo, Waypoint};
 use crate::logistics::{
@@ -12,20 +12,6 @@ use crate::logistics::{
     LagrangePoint, Minerals, Motion, PacketId, Race, RaceId, SalvoId, Seconds, Star, StarId, System, SystemId, Timed,
     Totals, WaypointId,
 };
-
-/// Implements [`Row`]: the type, its table, a pattern for its parts and its columns.
-macro_rules! row {
-    ($type:ty, $table:literal, |$this:pat_param, $columns:ident| $body:expr) => {
-        impl Row for $type {
-            const TABLE: &'static str = $table;
-
-            fn columns(&mut self, $columns: &mut impl Columns) {
-                let $this = self;
-                $body
-            }
-        }
-    };
-}
 
 #[derive(Default)]
 pub struct Game {
@@ -84,7 +70,7 @@ row!((SystemId, System), "FCT_System", |(id, system), c| {
 row!((StarId, Star), "FCT_Star", |(id, star), c| {
     c.need("StarID", id);
     c.may("SystemID", &mut star.system);
-    c.position(true, &mut star.position);
+    c.position(false, &mut star.position);
     c.may("Apoapsis", &mut star.apoapsis_au);
 });
 
@@ -175,7 +161,7 @@ row!(Installation, "FCT_PopulationInstallations", |installation, c| {
 
 row!((ColonyId, String), "Orefield_FormerColonies", |(id, name), c| {
     c.need("PopulationID", id);
-    c.need("PopName", name);
+    c.may("PopName", name);
 });
 
 row!((Packet, bool), "FCT_MassDriverPackets", |(packet, stalled), c| {
@@ -206,7 +192,7 @@ row!((i64, Json<Event>), "Orefield_Events", |(position, event), c| {
 
 row!((BodyId, String), "Orefield_FormerBodies", |(id, name), c| {
     c.need("SystemBodyID", id);
-    c.need("Name", name);
+    c.may("Name", name);
 });
 
 row!((JumpPointId, JumpPoint), "FCT_JumpPoint", |(id, point), c| {
@@ -296,68 +282,4 @@ row!((SalvoId, Salvo), "Orefield_Salvos", |(id, salvo), c| {
     c.need("WaypointID", &mut salvo.remembered);
     c.need("AimX", &mut salvo.aim.x);
     c.need("AimY", &mut salvo.aim.y);
-});
-
-// The rest is only ever read, from the game's own saves.
-
-#[derive(Default)]
-pub struct GameName(pub i64, pub String);
-
-row!(GameName, "FCT_Game", |GameName(id, name), c| {
-    c.need("GameID", id);
-    c.may("GameName", name);
-});
-
-#[derive(Default)]
-pub struct Settings {
-    id: i64,
-    pub last_cycle: Maybe<Seconds>,
-    pub orbital_motion: Maybe<bool>,
-    pub asteroid_motion: Maybe<bool>,
-}
-
-row!(Settings, "FCT_Game", |settings, c| {
-    c.need("GameID", &mut settings.id);
-    c.may("LastGrowthTime", &mut settings.last_cycle);
-    c.may("OrbitalMotion", &mut settings.orbital_motion);
-    c.may("OrbitalMotionAst", &mut settings.asteroid_motion);
-});
-
-#[derive(Default)]
-pub struct Increment {
-    pub id: i64,
-    pub time: Seconds,
-    pub length: Seconds,
-}
-
-row!(Increment, "FCT_Increments", |increment, c| {
-    c.may("IncrementID", &mut increment.id);
-    c.may("GameTime", &mut increment.time);
-    c.may("Length", &mut increment.length);
-});
-
-#[derive(Default)]
-pub struct SystemName {
-    pub race: RaceId,
-    pub system: SystemId,
-    pub name: String,
-}
-
-row!(SystemName, "FCT_RaceSysSurvey", |row, c| {
-    c.may("SystemID", &mut row.system);
-    c.may("RaceID", &mut row.race);
-    c.may("Name", &mut row.name);
-});
-
-#[derive(Default)]
-pub struct BodyName {
-    pub race: RaceId,
-    pub body: BodyId,
-    pub name: String,
-}
-
-row!(BodyName, "FCT_SystemBodyName", |row, c| {
-    c.may("SystemBodyID", &mut row.body);
-    c.may("RaceID", &mut row.race);
-    c.may("Name", &mut row.name);
 });

@@ -45,7 +45,8 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
 
 fn print(forecast: &Forecast) -> io::Result<()> {
     let race = forecast.race.as_deref().unwrap_or("all races");
-    ui::print(format!("{}: {race}, at {}", forecast.game, moment(forecast.time)).replace(char::is_control, " "))?;
+    let (year, within) = (forecast.time.0 / Seconds::YEAR.0 + 1, moment(Seconds(forecast.time.0 % Seconds::YEAR.0)));
+    ui::print(format!("{}: {race}, {within} into year {year}", forecast.game).replace(char::is_control, " "))?;
     let (increment, wait) = (labels::span(forecast.increment), moment(forecast.next_cycle - forecast.time));
     ui::print(format!("With increments of {increment}, the next construction cycle is in {wait}."))?;
     print_packets(forecast)?;
@@ -62,7 +63,8 @@ fn print_packets(forecast: &Forecast) -> io::Result<()> {
             (PacketOutcome::Dropped, _) => format!("dropped at the next load: {reason}"),
             _ => format!("stalls: {reason}"),
         };
-        let (system, to) = (packet.system.clone(), packet.destination.clone());
+        let owner = if packet.to_another_race { " (now another race's)" } else { "" };
+        let (system, to) = (packet.system.clone(), format!("{}{owner}", packet.destination));
         vec![packet.id.to_string(), system, to, outcome, rounded(packet.size, 0), rounded(packet.speed, 0)]
     })?;
     section("Next launches, from present stock", &["Colony", "To", "Sends"], 3, &forecast.launches, |next| {

@@ -5,11 +5,16 @@ use rust_decimal::Decimal;
 use super::super::values::choose;
 use super::table::{Table, Value};
 use super::{Cast, fleets};
+use crate::formats::span;
 use crate::logistics::{
     AU_KM, Body, BodyClass, Chart, Deposits, Mineral, Motion, Orbit, Point, Race, RaceId, Seconds, Star, System,
     SystemId,
 };
 use crate::{Error, Result};
+
+/// What a scenario has if it lists none.
+pub const FIRST_RACE: &str = "Player";
+pub const FIRST_SYSTEM: &str = "Sol";
 
 const CLASSES: [(&str, BodyClass); 4] = [
     ("planet", BodyClass::PLANET),
@@ -20,8 +25,8 @@ const CLASSES: [(&str, BodyClass); 4] = [
 
 pub fn read(top: &Table, cast: &Cast) -> Result<Chart> {
     let mut chart = Chart::default();
-    chart.races.insert(RaceId(1), Race { name: "Player".into(), ..Race::default() });
-    chart.systems.insert(SystemId(1), System::named("Sol"));
+    chart.races.insert(RaceId(1), Race { name: FIRST_RACE.into(), ..Race::default() });
+    chart.systems.insert(SystemId(1), System::named(FIRST_SYSTEM));
     top.each("race", |id, table| {
         let (name, npr, wealth) = (table.need("name")?.read()?, table.or_default("npr")?, table.or_default("wealth")?);
         chart
@@ -81,6 +86,9 @@ fn body(table: &Table, cast: &Cast) -> Result<Body> {
         body.class = class.read_with(|word| choose(word, &CLASSES))?;
     }
     let on = cast.bodies.get(table, "on")?;
+    if let Some(around) = table.value("around").filter(|_| on.is_some() || table.value("at").is_some()) {
+        return around.refuse("a body that orbits another takes `orbit_km` or `orbit_au`, not `at` or `on`");
+    }
     let km_a_unit = if body.class == BodyClass::MOON { 1.0 } else { AU_KM };
     let distance = match (table.value("at"), on, table.get::<f64>("orbit_au")?, table.get::<f64>("orbit_km")?) {
         (Some(at), None, None, None) => return Ok(Body { position: at.point()?, ..body }),
@@ -97,9 +105,10 @@ fn body(table: &Table, cast: &Cast) -> Result<Body> {
     }
     body.motion = around.map_or(Motion::AroundStar, Motion::Around);
     body.orbit.bearing = table.or_default("bearing")?;
-    let period = if around.is_some() { Some(table.need("period")?.read()?) } else { table.get("period")? };
+    let period = if around.is_some() { Some(table.need("period")?) } else { table.value("period") };
     // Without a period, Kepler's third law for a star like the Sun.
-    let seconds = period.map_or(distance * distance.abs().sqrt() * Seconds::YEAR.0 as f64, |Seconds(s)| s as f64);
+    let kepler = distance * distance.abs().sqrt() * Seconds::YEAR.0 as f64;
+    let seconds = period.map_or(Ok(kepler), |period| period.read_with(span::seconds))?;
     body.orbit.period_hours = seconds / 3600.0;
     Ok(body)
 }

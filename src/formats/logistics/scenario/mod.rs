@@ -44,7 +44,7 @@ pub fn parse(text: &str, name: &str) -> Result<Run> {
     let entries = DeTable::parse(text).map_err(|error| {
         let start = error.span().map_or(0, |span| span.start);
         let line_start = text.get(..start).and_then(|before| before.rfind('\n')).map_or(0, |end| end + 1);
-        let line = text[line_start..].lines().next().unwrap_or_default().trim();
+        let line = text[line_start..].split(['\n', '\r']).next().unwrap_or_default().trim();
         Error::invalid(format!("{}, in `{line:.80}`", error.message())).within(source.place(start))
     })?;
     Table::new(&source, entries.get_ref(), 0).read(scenario)
@@ -76,8 +76,8 @@ fn scenario(top: &Table) -> Result<Run> {
         return Err(top.need("increment")?.blame(error));
     }
     let cast = Cast {
-        races: Names::gather(top, "race")?,
-        systems: Names::gather(top, "system")?,
+        races: Names::gather(top, "race")?.or_only(chart::FIRST_RACE),
+        systems: Names::gather(top, "system")?.or_only(chart::FIRST_SYSTEM),
         stars: Names::gather(top, "star")?,
         bodies: Names::gather(top, "body")?,
         colonies: Names::gather(top, "colony")?,

@@ -202,6 +202,13 @@ impl<I: Id> Names<I> {
         Ok(names)
     }
 
+    /// The same, or this one name if there are none.
+    pub fn or_only(self, name: &str) -> Self {
+        let only =
+            || Self { ids: FxHashMap::from_iter([(name.to_lowercase(), 1.into())]), first_few: vec![name.into()] };
+        if self.ids.is_empty() { only() } else { self }
+    }
+
     pub fn find(&self, value: Value) -> Result<I> {
         value.read_with(|name| {
             self.ids.get(&name.trim().to_lowercase()).copied().ok_or_else(|| {
