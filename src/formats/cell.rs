@@ -65,6 +65,9 @@ pub(super) fn name(text: &str) -> Result<String, String> {
     if text.chars().count() > MOST_NAME_CHARS {
         return Err(format!("a name has at most {MOST_NAME_CHARS} characters"));
     }
+    if text.contains(char::REPLACEMENT_CHARACTER) {
+        return Err("the file is not UTF-8; in a spreadsheet, save it as \"CSV UTF-8\"".into());
+    }
     Ok(text.replace(char::is_control, " "))
 }
 

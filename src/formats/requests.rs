@@ -7,7 +7,6 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::table::{self, Columns, Row, Table, as_text};
-use crate::error::ensure;
 use crate::mine::{Modifiers, Outcome, Request};
 use crate::world::{MaterialId, Materials, Tile, World, ZoneId};
 use crate::{Error, Result};
@@ -72,9 +71,7 @@ fn parse(table: &Table, world: &World) -> Result<Vec<Request>> {
 }
 
 fn modifier(row: &Row, column: &str) -> Result<f64> {
-    let value = row.optional_number(column)?.unwrap_or(1.0);
-    ensure!(value >= 0.0, "{column} is {value}; it must be 0 or more");
-    Ok(value)
+    Modifiers::checked(column, row.optional_number(column)?)
 }
 
 /// Writes a row for each request, in order.

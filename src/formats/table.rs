@@ -129,10 +129,16 @@ impl Table {
         let Layout { separator, header, .. } = &self.layout;
         let (mut reader, mut record) = (reader(&self.text[bytes.clone()], *separator), StringRecord::new());
         while reader.read_record(&mut record).map_err(Error::at(Path::new(&self.name)))? {
-            if is_decoration(&record) || record == *header {
-                continue;
-            }
+            let at = bytes.start + record.position().map_or(0, csv::Position::byte) as usize;
+            let is_last = bytes.start + reader.position().byte() as usize == self.text.len();
             let mut check_and_visit = || {
+                ensure!(
+                    !(is_last && leaves_a_quote_open(&self.text[at..], *separator)),
+                    "a quote opens here and is never closed, so the rest of the file would be one cell"
+                );
+                if is_decoration(&record) || record == *header {
+                    return Ok(());
+                }
                 ensure!(
                     record.iter().skip(header.len()).all(|cell| cell.trim().is_empty()),
                     "it has {} cells but there are {} columns; is a decimal comma or a name missing its quotes?",
@@ -141,10 +147,8 @@ impl Table {
                 );
                 visit(&Row { layout: &self.layout, record: &record })
             };
-            check_and_visit().map_err(|error| {
-                let at = bytes.start as u64 + record.position().map_or(0, csv::Position::byte);
-                error.within(format_args!("{}, row {}", self.name, line_at(&self.text, at as usize)))
-            })?;
+            check_and_visit()
+                .map_err(|error| error.within(format_args!("{}, row {}", self.name, line_at(&self.text, at))))?;
         }
         Ok(())
     }
@@ -160,19 +164,31 @@ fn reader(text: &str, separator: u8) -> csv::Reader<&[u8]> {
     csv::ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(text.as_bytes())
 }
 
+/// The reader takes the end of the text for a closing quote. After a row that is whole, it would find another.
+fn leaves_a_quote_open(last_row: &str, separator: u8) -> bool {
+    last_row.contains('"') && reader(&format!("{last_row}\n."), separator).byte_records().nth(1).is_none()
+}
+
 /// Empty rows, comments, and what SQL tools print around a result.
 fn is_decoration(record: &StringRecord) -> bool {
     let first = record.get(0).unwrap_or_default().trim();
     if first.starts_with(|c: char| c.is_ascii_digit()) {
         return false;
     }
+    let mut others = record.iter().skip(1).map(str::trim).filter(|cell| !cell.is_empty());
     let is_row_count = first
         .strip_prefix('(')
         .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()) && rest.ends_with(')'));
-    is_row_count
+    is_row_count && others.clone().next().is_none()
         || first.starts_with("Completion time:")
-        || first.starts_with('#') && record.iter().skip(1).all(|cell| cell.trim().parse::<f64>().is_err())
+        // A spreadsheet's errors, such as #REF!, are no comments.
+        || first.starts_with('#') && others.all(|cell| cell.parse::<f64>().is_err() && !cell.starts_with('#'))
         || record.iter().all(|cell| cell.trim().chars().all(|c| c == '-'))
+}
+
+/// A header's cell as it is matched.
+fn letters(cell: &str) -> impl Iterator<Item = char> {
+    cell.chars().filter(|c| c.is_alphanumeric()).map(|c| c.to_ascii_lowercase())
 }
 
 impl Layout {
@@ -187,10 +203,12 @@ impl Layout {
         });
         let rows: Vec<_> = opening_rows.collect();
         let places_of = |record: &StringRecord, name: &str| -> Vec<usize> {
-            let is_named = |cell: &str| {
-                cell.chars().filter(|c| c.is_alphanumeric()).map(|c| c.to_ascii_lowercase()).eq(name.chars())
-            };
-            record.iter().enumerate().filter(|(_, cell)| is_named(cell)).map(|(place, _)| place).collect()
+            record
+                .iter()
+                .enumerate()
+                .filter(|(_, cell)| letters(cell).eq(name.chars()))
+                .map(|(place, _)| place)
+                .collect()
         };
         let missing_from = |record| -> Vec<&str> {
             columns.required.iter().copied().filter(|name| places_of(record, name).is_empty()).collect()
@@ -207,6 +225,13 @@ impl Layout {
             for &name in columns.required.iter().chain(columns.optional) {
                 let found = places_of(header, name);
                 ensure!(found.len() <= 1, "the header has the column {name} twice");
+                let is_typo =
+                    |cell: &&str| strsim::osa_distance(&letters(cell).take(80).collect::<String>(), name) == 1;
+                if let Some(typo) = header.iter().find(is_typo).filter(|_| found.is_empty() && name.len() > 4) {
+                    return Err(Error::invalid(format!(
+                        "the header has {typo:?}, which is nearly {name}; correct it, or give it another name"
+                    )));
+                }
                 places.extend(found.first().map(|&place| (name, place)));
             }
             return Ok(Self { separator: *separator, start: start.clone(), header: header.clone(), places });
@@ -279,6 +304,15 @@ impl Row<'_> {
     /// The same, which must be there.
     pub fn number(&self, column: &str) -> Result<f64> {
         self.required(column, |text| cell::number(text, self.layout.separator))
+    }
+
+    /// The same, which is at most `most`. That tells a decimal mark from one that separates thousands.
+    pub fn number_up_to(&self, column: &str, most: f64) -> Result<f64> {
+        let as_thousands = self.get(column).and_then(|text| text.replace([',', '.'], "").parse::<f64>().ok());
+        self.number(column).or_else(|error| match as_thousands {
+            Some(value) if value > most => self.fraction(column),
+            _ => Err(error),
+        })
     }
 
     /// A number that cannot be in the thousands, so that a comma in it is a decimal one.

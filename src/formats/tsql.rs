@@ -51,6 +51,7 @@ DELETE n FROM dbo.mineralnodes n JOIN @layers l ON l.zoneid = n.zoneid AND l.mat
 
 const CLOSING: &str = "
 COMMIT TRANSACTION;
+PRINT 'The ore is replaced. The earlier rows are in the backup tables, with backedupat = ' + CONVERT(varchar(27), @now, 121);
 END TRY
 BEGIN CATCH
     IF @@TRANCOUNT > 0 ROLLBACK TRANSACTION;
@@ -92,7 +93,7 @@ impl<'a> Script<'a> {
                 ensure!(
                     count >= layer.max_nodes,
                     "no SQL for zone {id}, {name}: the layer is short, with {count} of {} nodes, and a server that finds no room for \
-                     the rest hangs. Lower maxnodes, or leave the layer out with --zone or --material",
+                     the rest hangs. `orefield advance --restart` grows what fits; otherwise lower maxnodes, or leave the layer out with --zone or --material",
                     layer.max_nodes
                 );
                 ensure!(

@@ -147,7 +147,7 @@ impl Zones {
     pub fn read_landmarks(&mut self, path: &Path) -> Result<()> {
         Table::open(path, &LANDMARK_COLUMNS)?.for_each_row(|row| {
             let Some(zone) = self.enabled.get_mut(&ZoneId(row.whole("zoneid")?)) else { return Ok(()) };
-            let (x, y) = (row.number("x")?, row.number("y")?);
+            let (x, y) = (row.number_up_to("x", MAX_ZONE_SIDE.into())?, row.number_up_to("y", MAX_ZONE_SIDE.into())?);
             let is_possible = [x, y].iter().all(|along| (0.0..=MAX_ZONE_SIDE.into()).contains(along));
             ensure!(is_possible, "x, y is {x}, {y}; each must be from 0 to {MAX_ZONE_SIDE}");
             ensure!(zone.landmarks.len() < MAX_LANDMARKS, "a zone has at most {MAX_LANDMARKS} bases and teleports");

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use serde::{Deserialize, Serialize};
 
 use super::Seconds;
-use crate::world::{MaterialId, Rect, ZoneId};
+use crate::world::{MaterialId, Materials, Rect, ZoneId};
 
 /// How many events a [`History`] keeps.
 pub const KEPT_EVENTS: usize = 100_000;
@@ -51,6 +51,29 @@ impl EventKind {
     /// Whether it is the end of a node. Each node has one such event.
     pub fn ends_node(self) -> bool {
         matches!(self, Self::Emptied | Self::Expired | Self::Culled)
+    }
+}
+
+/// An [`Event`] as commands and the service show it, with its material by name.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[expect(missing_docs, reason = "the fields are those of an event")]
+pub struct NamedEvent<'a> {
+    pub sequence: u64,
+    pub time: Seconds,
+    pub kind: EventKind,
+    pub zone: ZoneId,
+    pub material: Option<&'a str>,
+    pub node: Option<i64>,
+    #[serde(flatten)]
+    pub area: Rect,
+    pub units: u64,
+}
+
+impl Event {
+    /// The same with its material's name.
+    pub fn named<'a>(&self, materials: &'a Materials) -> NamedEvent<'a> {
+        let Self { sequence, time, kind, zone, material, node, area, units, .. } = *self;
+        NamedEvent { sequence, time, kind, zone, material: material.map(|id| materials.name(id)), node, area, units }
     }
 }
 

@@ -32,13 +32,14 @@ pub mod simulation;
 
 use std::fmt;
 use std::ops::Range;
+use std::sync::Arc;
 use std::time::Duration;
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 pub use deposit::Deposit;
-pub use events::{Event, EventKind, History, KEPT_EVENTS};
+pub use events::{Event, EventKind, History, KEPT_EVENTS, NamedEvent};
 pub use ledger::{Flows, LedgerLine};
 pub use lifecycle::{MAX_CLOCK, MAX_NODES_PER_ADVANCE, TICK, UNTOUCHED_LIFE};
 pub use query::{OreInArea, OreOnTile};
@@ -80,7 +81,8 @@ fn field_key(zone: ZoneId, material: MaterialId) -> u64 {
     u64::from(zone.0) << 8 | u64::from(material.0)
 }
 
-type MapSource = Box<dyn Fn(&Zone) -> Result<ZoneMap> + Send + Sync>;
+/// Makes or reads a zone's terrain.
+pub type MapSource = Arc<dyn Fn(&Zone) -> Result<ZoneMap> + Send + Sync>;
 
 /// A world's ore as it is mined, with its clock.
 pub struct Mine {
@@ -117,7 +119,7 @@ impl Mine {
         Self {
             world,
             seed,
-            maps: Box::new(maps),
+            maps: Arc::new(maps),
             clock,
             next_node: 1,
             fields,
@@ -148,6 +150,11 @@ impl Mine {
     /// A zone's terrain, made or read anew.
     pub fn map(&self, zone: &Zone) -> Result<ZoneMap> {
         (self.maps)(zone)
+    }
+
+    /// The same for other threads.
+    pub fn map_source(&self) -> MapSource {
+        Arc::clone(&self.maps)
     }
 
     /// The latest events.

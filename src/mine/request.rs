@@ -41,6 +41,14 @@ impl From<[f64; 4]> for Modifiers {
 }
 
 impl Modifiers {
+    /// One modifier as it was given, or 1 if it was not. Fails, naming it, unless it is from 0 to [`MAX_MODIFIER`].
+    #[inline]
+    pub fn checked(name: &str, given: Option<f64>) -> Result<f64> {
+        let value = given.unwrap_or(1.0);
+        ensure!((0.0..=MAX_MODIFIER).contains(&value), "{name} is {value}; it must be from 0 to {MAX_MODIFIER}");
+        Ok(value)
+    }
+
     /// All four together: a [`Request`]'s `modifier`.
     pub fn product(&self) -> f64 {
         self.mining_amount_modifier
@@ -82,11 +90,7 @@ impl Request {
             zone.width - 1,
             zone.height - 1
         );
-        ensure!(
-            (0.0..=MAX_MODIFIER).contains(&modifier),
-            "modifier is {modifier}; it must be from 0 to {MAX_MODIFIER}"
-        );
-        Ok(())
+        Modifiers::checked("modifier", Some(modifier)).map(drop)
     }
 }
 

@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::{Event, EventKind, KEPT_EVENTS, MAX_MODIFIER, Mine, Request, Seconds, Status};
+use super::{Event, EventKind, KEPT_EVENTS, Mine, Modifiers, Request, Seconds, Status};
 use crate::error::ensure;
 use crate::world::{MaterialId, Tile, World, ZoneId};
 use crate::{Error, Result};
@@ -72,6 +72,8 @@ pub struct Report {
     pub cycles: u64,
     /// When the stock was noted, counted from the start.
     pub times: Vec<Seconds>,
+    /// The layers that were left out, for want of miners.
+    pub unworked_layers: usize,
     /// The materials that had miners.
     pub materials: Vec<MaterialReport>,
 }
@@ -93,7 +95,7 @@ impl Simulation {
         let Self { miners, length, cycle, modifier } = *self;
         ensure!((1..=MAX_MINERS).contains(&miners), "there are {miners} miners; expected from 1 to {MAX_MINERS}");
         ensure!(cycle.0 > 0 && cycle <= length, "a cycle of {cycle} must be above 0 and fit into {length}");
-        ensure!((0.0..=MAX_MODIFIER).contains(&modifier), "the modifier is {modifier}; expected 0 to {MAX_MODIFIER}");
+        Modifiers::checked("the modifier", Some(modifier))?;
         let cycles = (length.0 / cycle.0).saturating_mul(miners.into());
         ensure!(cycles <= MAX_CYCLES, "that is {cycles} drill cycles; the limit is {MAX_CYCLES}");
         let (mut world, mut left) = (world.clone(), miners as usize);
@@ -106,6 +108,12 @@ impl Simulation {
         world.zones.retain(|zone| !zone.layers.is_empty());
         ensure!(!world.zones.is_empty(), "there is nothing to simulate: the chosen zones grow no nodes");
         Ok(world)
+    }
+
+    /// How many of a world's layers get no miner.
+    pub fn unworked_layers(&self, world: &World) -> usize {
+        let layers = world.zones.iter().flat_map(|zone| &zone.layers).filter(|layer| layer.max_nodes > 0);
+        layers.count().saturating_sub(self.miners as usize)
     }
 
     /// Runs it on a mine. `progress` hears the time that has passed; raising `stop` ends the run with
@@ -167,7 +175,12 @@ impl Simulation {
             }
         };
         let materials = tallies.into_iter().map(finish).collect();
-        Ok(Report { cycles: steps * u64::from(self.miners), times, materials })
+        Ok(Report {
+            cycles: steps * u64::from(self.miners),
+            times,
+            unworked_layers: self.unworked_layers(mine.world()),
+            materials,
+        })
     }
 }
 

@@ -131,7 +131,8 @@ pub(super) struct Legend {
 }
 
 impl Legend {
-    pub fn draw(&self, canvas: &mut Canvas, corner: Point, unit: f32) {
+    /// Returns where it ends.
+    pub fn draw(&self, canvas: &mut Canvas, corner: Point, unit: f32) -> f32 {
         let left = corner.0 + 22.0 * unit;
         let draw_entries = |canvas: &mut Canvas, entries: &[Entry], mut y: f32, size: f32, ink: Color| {
             for entry in entries {
@@ -147,6 +148,6 @@ impl Legend {
         };
         let y = draw_entries(canvas, &self.subjects, corner.1 + 8.0 * unit, 17.0, INK);
         let y = self.ramp.as_ref().map_or(y, |ramp| ramp.draw(canvas, (left, y), unit));
-        draw_entries(canvas, &self.keys, y, 14.0, FAINT);
+        draw_entries(canvas, &self.keys, y, 14.0, FAINT)
     }
 }

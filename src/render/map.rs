@@ -168,8 +168,13 @@ impl<'a> MapPicture<'a> {
         let remark = format!("{remark} · {} × {} tiles · {terrain}", zone.width, zone.height);
         self.canvas.text(&remark, (left, 52.0 * unit), 15.0 * unit, Align::Left, FAINT);
         let corner = (self.canvas.image_mut().width() as f32 - legend::WIDTH * unit, self.frame.y as f32);
-        legend.draw(&mut self.canvas, corner, unit);
-        self.canvas.into_image()
+        let bottom = legend.draw(&mut self.canvas, corner, unit).max(self.frame.rows().end as f32 + 38.0 * unit);
+        // The canvas had room for the longest legend.
+        let image = self.canvas.into_image();
+        let (width, height) = (image.width(), image.height().min(bottom as u32));
+        let mut pixels = image.into_raw();
+        pixels.truncate(3 * width as usize * height as usize);
+        RgbImage::from_raw(width, height, pixels).expect("whole rows were cut off")
     }
 
     fn axes(&mut self) {

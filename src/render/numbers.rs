@@ -19,7 +19,8 @@ pub fn short_beside(value: f64, step: f64) -> String {
         .into_iter()
         .find(|(unit, _)| value.abs() + step.abs().min(value.abs()) * 0.0005 >= *unit)
         .unwrap_or((1.0, ""));
-    let scaled = value / unit;
+    // An empty sum is -0.0.
+    let scaled = value / unit + 0.0;
     let place = |of: f64| if of == 0.0 { 9.0 } else { (of / unit).abs().log10().floor() };
     let decimals = (2.0 - place(value)).max(-place(step) + 1.0).clamp(0.0, 12.0);
     let text = format!("{scaled:.*}", decimals as usize);
@@ -56,7 +57,7 @@ mod tests {
     #[test]
     fn numbers_read_as_people_write_them() {
         assert_eq!([0_u32, 999, 1000, 125_000_000].map(grouped), ["0", "999", "1,000", "125,000,000"]);
-        assert_eq!([0.0, 0.04123, 100.0, 83_333.0, 999_999.0].map(short), ["0", "0.0412", "100", "83.3 k", "1 M"]);
+        assert_eq!([-0.0, 0.04123, 100.0, 83_333.0, 999_999.0].map(short), ["0", "0.0412", "100", "83.3 k", "1 M"]);
         assert_eq!([short_beside(999_980_000.0, 280_000.0), margin(0.3772)], ["999.98 M", "0.38"]);
         assert_eq!(ticks(30.0, 2048.0, 5), [500.0, 1000.0, 1500.0, 2000.0]);
     }

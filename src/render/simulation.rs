@@ -16,6 +16,7 @@ const PLOT: Point = (820.0, 280.0);
 const ENTRY_HEIGHT: f32 = 44.0;
 /// The legend is cut here; the report's table lists every material.
 const MOST_ENTRIES: usize = 40;
+const DOTS: usize = 5;
 
 /// Draws each material's stock and yield over time. `remark` goes under the title.
 pub fn chart(simulation: &Simulation, report: &Report, remark: &str) -> RgbImage {
@@ -74,9 +75,15 @@ fn plot(canvas: &mut Canvas, top: f32, title: &str, times: &[Seconds], lines: Ve
         canvas.text(&short(time), (x(time * unit), top + PLOT.1 + 16.0), 14.0, Align::Centre, FAINT);
     }
     canvas.text(unit_name, (LEFT + PLOT.0 / 2.0, top + PLOT.1 + 38.0), 14.0, Align::Centre, FAINT);
-    for (values, color) in lines {
-        let points: Vec<_> =
-            times.iter().zip(values).map(|(time, &units)| (x(time.0 as f64), y(units as f64))).collect();
-        points.windows(2).for_each(|pair| canvas.line(pair[0], pair[1], 2.0, color));
+    let point = |values: &[u64], sample: usize| (x(times[sample].0 as f64), y(values[sample] as f64));
+    for &(values, color) in &lines {
+        (1..times.len()).for_each(|sample| canvas.line(point(values, sample - 1), point(values, sample), 2.0, color));
+    }
+    // Each line has dots at places of its own, so that one which lies under another can be seen.
+    for (place, &(values, color)) in lines.iter().enumerate() {
+        for dot in 0..DOTS {
+            let sample = (dot * lines.len() + place + 1) * (times.len() - 1) / (DOTS * lines.len());
+            canvas.disc(point(values, sample), 4.0, color);
+        }
     }
 }

@@ -92,7 +92,7 @@ impl Running {
 }
 
 impl Engine {
-    pub fn start(ore: Ore, metrics: Arc<Metrics>) -> Result<(Self, Running)> {
+    pub fn start(ore: Ore, metrics: Arc<Metrics>, warn: Box<dyn Fn(&str) + Send>) -> Result<(Self, Running)> {
         let (queue, work) = mpsc::sync_channel(QUEUE);
         let (announce, latest_event) = watch::channel(ore.mine().history().latest());
         let is_healthy = Arc::new(AtomicBool::new(true));
@@ -102,6 +102,7 @@ impl Engine {
             ore,
             metrics,
             announce,
+            warn,
             is_healthy: Arc::clone(&is_healthy),
         };
         let thread = std::thread::Builder::new().name("ore".into()).spawn(move || worker.run(&work));
@@ -144,6 +145,7 @@ struct Worker {
     zero: (Instant, Seconds),
     metrics: Arc<Metrics>,
     announce: watch::Sender<u64>,
+    warn: Box<dyn Fn(&str) + Send>,
     is_healthy: Arc<AtomicBool>,
 }
 
@@ -195,9 +197,18 @@ impl Worker {
         let mut mined = (0, 0);
         let answers: Vec<_> = drillings.iter_mut().map(|drilling| drill(writer, drilling, &mut mined)).collect();
         let began = Instant::now();
-        let committed = writer.commit().map_err(Problem::from);
+        let committed = writer.commit();
         self.metrics.commit_seconds.observe(began.elapsed().as_secs_f64());
-        self.is_healthy.store(ticked.is_ok() && committed.is_ok(), Ordering::Relaxed);
+        let fault = ticked.as_ref().and(committed.as_ref()).err();
+        // A fault is told once, when it begins.
+        if let (true, Some(fault)) = (self.is_healthy.swap(fault.is_none(), Ordering::Relaxed), fault) {
+            (self.warn)(&format!("the world cannot go on: {fault}"));
+        }
+        if let Some(fault) = writer.take_failed_save() {
+            self.metrics.failed_saves.inc();
+            (self.warn)(&format!("{fault}. Nothing is lost: the changes stay in ore.db-log until the next save"));
+        }
+        let committed = committed.map_err(Problem::from);
         if committed.is_ok() {
             self.metrics.cycles.inc_by(mined.0);
             self.metrics.units.inc_by(mined.1);

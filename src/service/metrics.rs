@@ -15,21 +15,24 @@ pub(super) struct Metrics {
     pub units: Counter,
     pub commit_seconds: Histogram,
     pub failed_commits: Counter,
+    pub failed_saves: Counter,
     pub clock: Gauge,
 }
 
 impl Metrics {
     pub fn new() -> Self {
-        let (answers, connections, cycles, units, failed_commits, clock) = Default::default();
+        let (answers, connections, cycles, units, failed_commits, failed_saves, clock) = Default::default();
         let (registry, commit_seconds) =
             (Registry::with_prefix("orefield"), Histogram::new(exponential_buckets(1e-4, 2.0, 15)));
-        let mut it = Self { registry, answers, connections, cycles, units, commit_seconds, failed_commits, clock };
+        let mut it =
+            Self { registry, answers, connections, cycles, units, commit_seconds, failed_commits, failed_saves, clock };
         it.registry.register("http_responses", "Answers, by status", it.answers.clone());
         it.registry.register("connections", "Open connections", it.connections.clone());
         it.registry.register("extractions", "Drill cycles that are on disk", it.cycles.clone());
         it.registry.register("extracted_units", "The units that they took", it.units.clone());
         it.registry.register("commit_seconds", "The time that commits take", it.commit_seconds.clone());
         it.registry.register("failed_commits", "Commits that did not reach the disk", it.failed_commits.clone());
+        it.registry.register("failed_saves", "Times that the log could not be folded in", it.failed_saves.clone());
         it.registry.register("world_clock_seconds", "The world time", it.clock.clone());
         it
     }

@@ -43,6 +43,8 @@ pub struct Options {
     pub token: Option<String>,
     /// Where sweeps run.
     pub backend: ChooseBackend,
+    /// Hears what the operator should know: layers that are short, and why the store cannot be written or saved.
+    pub warn: Box<dyn Fn(&str) + Send>,
 }
 
 /// What every route can reach.
@@ -82,7 +84,7 @@ impl Stopper {
 impl Service {
     /// Takes the address and opens the store. If it is live, the zones start now.
     pub fn open(options: Options) -> Result<Self> {
-        let Options { store, live, bind, token, backend } = options;
+        let Options { store, live, bind, token, backend, warn } = options;
         ensure!(
             token.is_some() || bind.ip().is_loopback(),
             "{bind} can be reached from other machines, and where ore lies is a game's secret: set a token (OREFIELD_TOKEN or --token)"
@@ -95,10 +97,11 @@ impl Service {
         let folder = if store.is_file() { store.parent().unwrap_or(Path::new(".")) } else { &store };
         let (desk, metrics) = (desk::Desk::open(folder)?, Arc::new(metrics::Metrics::new()));
         let ore = engine::Ore::open(&store, live)?;
-        let (world, seed) = (ore.mine().world().clone(), ore.mine().seed());
-        let (engine, running) = engine::Engine::start(ore, Arc::clone(&metrics))?;
+        let (world, seed, maps) = (ore.mine().world().clone(), ore.mine().seed(), ore.mine().map_source());
+        ore.mine().short_layers().iter().for_each(|finding| warn(&finding.to_string()));
+        let (engine, running) = engine::Engine::start(ore, Arc::clone(&metrics), warn)?;
         let (workshop, jobs, stopping) =
-            (workshop::Workshop::new(store)?, jobs::Jobs::new(backend)?, CancellationToken::new());
+            (workshop::Workshop::new(maps)?, jobs::Jobs::new(backend)?, CancellationToken::new());
         let event_readers = Arc::new(Semaphore::new(MAX_EVENT_READERS));
         let app =
             Arc::new(App { world, seed, live, guard, engine, workshop, jobs, desk, metrics, event_readers, stopping });

@@ -1,14 +1,13 @@
 //! Where slow work is done: on threads of low priority, a bounded amount at a time.
 
 use std::collections::VecDeque;
-use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use tokio::sync::{Semaphore, oneshot};
 
 use super::problem::{Answer, Problem};
-use crate::store::Store;
+use crate::mine::MapSource;
 use crate::world::{Zone, ZoneMap};
 use crate::{Error, Result};
 
@@ -38,7 +37,7 @@ pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 pub(super) struct Workshop {
-    store: PathBuf,
+    source: MapSource,
     pool: ThreadPool,
     admitted: Semaphore,
     running: Arc<Semaphore>,
@@ -46,9 +45,9 @@ pub(super) struct Workshop {
 }
 
 impl Workshop {
-    pub fn new(store: PathBuf) -> Result<Self> {
+    pub fn new(source: MapSource) -> Result<Self> {
         let (admitted, running) = (Semaphore::new(MAX_TASKS), Arc::new(Semaphore::new(RUNNING_TASKS)));
-        Ok(Self { store, pool: background_pool()?, admitted, running, maps: Mutex::default() })
+        Ok(Self { source, pool: background_pool()?, admitted, running, maps: Mutex::default() })
     }
 
     pub async fn run<T: Send + 'static>(&self, task: impl FnOnce() -> Answer<T> + Send + 'static) -> Answer<T> {
@@ -66,8 +65,7 @@ impl Workshop {
         let map = match kept {
             Some(map) => map,
             None => {
-                let store = Store::open(&self.store)?;
-                let map = Arc::new(store.map(store.world().zone(zone.id).unwrap_or(zone))?);
+                let map = Arc::new((self.source)(&Zone { has_gravel: false, ..zone.clone() })?);
                 let mut maps = lock(&self.maps);
                 maps.truncate(KEPT_MAPS - 1);
                 maps.push_front(Arc::clone(&map));

@@ -88,9 +88,10 @@ impl Snapshot {
             while let Some((whole, true)) = payload(&bytes, end) {
                 end += FRAME_HEAD + whole.len();
             }
-            // A broken frame with a sound one after it was either read while being written, or is damaged.
-            let next = payload(&bytes, end).and_then(|(broken, _)| payload(&bytes, end + FRAME_HEAD + broken.len()));
-            if next.is_none_or(|(_, is_sound)| !is_sound) {
+            // A broken frame with a sound one after it was either read while being written, or is damaged. Its length
+            // may be what is wrong, so the next could begin anywhere.
+            let written = bytes.iter().rposition(|&byte| byte != 0).unwrap_or(0);
+            if !(end + 1..written).any(|at| payload(&bytes, at).is_some_and(|(_, is_sound)| is_sound)) {
                 bytes.truncate(end);
                 return Ok(Self { path, bytes });
             }

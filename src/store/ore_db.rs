@@ -1,5 +1,6 @@
 //! `ore.db`: a world's settings, terrain and nodes, enough to draw and mine it without its folder.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
@@ -19,7 +20,7 @@ use crate::grow::Ending;
 use crate::mine::saved::{Account, Counters, Place};
 use crate::mine::{Deposit, KEPT_EVENTS, Mine, Seconds};
 use crate::render::{View, heatmap};
-use crate::world::{MaterialId, Materials, Node, World, Zone, ZoneMap};
+use crate::world::{MaterialId, Materials, Node, TerrainKind, World, Zone, ZoneMap};
 use crate::{Error, Result};
 
 pub(super) const FILE: &str = "ore.db";
@@ -198,16 +199,12 @@ impl Store {
         let nodes = packed.into_par_iter().flatten().map(unpack).collect::<Result<Vec<_>>>()?;
         let mut events = mining_tables::read_events(&db, most_events).map_err(Error::at(&path))?;
         events.extend(pending.events);
-        // Terrain never changes, so it is read from whichever file has the name by then. An open one would keep
-        // the space of every file that a save replaces.
-        let real_path = path.canonicalize().map_err(Error::at(&path))?;
+        // It is kept packed. By the time that it is needed, another world may have taken the file's name.
+        let real = world.zones.iter().filter(|zone| zone.terrain == TerrainKind::Layers);
+        let terrain = real.map(|zone| Ok((zone.id, PackedTerrain::read(&db, zone.id)?)));
+        let terrain = terrain.collect::<rusqlite::Result<BTreeMap<_, _>>>().map_err(Error::at(&path))?;
         let maps = move |zone: &Zone| {
-            read_map(&path, zone, || {
-                PackedTerrain::read(
-                    &Connection::open_with_flags(&real_path, OpenFlags::SQLITE_OPEN_READ_ONLY)?,
-                    zone.id,
-                )
-            })
+            read_map(&path, zone, || terrain.get(&zone.id).cloned().ok_or(rusqlite::Error::QueryReturnedNoRows))
         };
         let mut mine = Mine::new(world, seed, maps);
         mine.restore(

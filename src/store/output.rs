@@ -2,7 +2,8 @@
 //!
 //! A command writes into a hidden staging folder and moves the files into place when all are finished. The folder's
 //! manifest remembers which command wrote each file, and its hash: only such a file, unchanged, is ever replaced
-//! without force. Files that a command has no reason to write are left alone, even with force.
+//! without force. Such files of the command's previous run go if this run does not write them. All others are left
+//! alone, even with force.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File, TryLockError};

@@ -44,7 +44,8 @@ impl Trial<'_> {
     /// Runs it. `progress` hears the world time that has passed.
     pub fn run(&self, progress: impl FnMut(Seconds)) -> Result<Report> {
         let store = Store::open(self.store)?;
-        let world = self.simulation.worked(&store.world().select(&self.filter)?)?;
+        let chosen = store.world().select(&self.filter)?;
+        let world = self.simulation.worked(&chosen)?;
         let drawn = if self.heatmaps { world.zones.as_slice() } else { &[] };
         if !self.force {
             let names: Vec<_> = drawn.iter().flat_map(|zone| MOMENTS.map(|when| heatmap_name(zone.id, when))).collect();
@@ -83,7 +84,7 @@ impl Trial<'_> {
         output.write(SIMULATION_CHART, png::encode(&simulation::chart(&self.simulation, &report, &remarks[0])))?;
         output.write(TABLE, table::to_bytes(&HEADER, report.materials.iter().map(row)))?;
         output.commit()?;
-        Ok(report)
+        Ok(Report { unworked_layers: self.simulation.unworked_layers(&chosen), ..report })
     }
 }
 

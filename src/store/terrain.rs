@@ -12,6 +12,7 @@ use crate::world::{Mask, Relief, Terrain, TerrainKind, Zone, ZoneId, ZoneMap};
 use crate::{Error, Result};
 
 /// Packed once, however many stores it goes into.
+#[derive(Clone)]
 pub(super) struct PackedTerrain {
     masks: [Vec<u8>; 4],
     relief_step: u32,

@@ -33,7 +33,7 @@ const SAVE_BYTES: u64 = 32 << 20;
 /// ```no_run
 /// # use orefield::{mine::Request, store::Writer, world::*};
 /// let mut writer = Writer::open("out".as_ref())?;
-/// let outcomes = writer.extract(&[Request::new(ZoneId(2), MaterialId(1), Tile::new(900, 600))]);
+/// let outcomes = writer.extract(&[Request::new(ZoneId(2), MaterialId(1), Tile::new(911, 1089))]);
 /// writer.commit()?;
 /// println!("{} units", outcomes[0].amount);
 /// writer.close()?;
@@ -44,6 +44,7 @@ pub struct Writer {
     state: State,
     /// Whether memory is ahead of a commit that failed, and could not be read back from disk yet.
     is_stale: bool,
+    failed_save: Option<Error>,
     listeners: Vec<Listener>,
     _lock: WriterLock,
 }
@@ -91,7 +92,7 @@ impl Writer {
     }
 
     fn new(state: State, path: PathBuf, lock: WriterLock) -> Self {
-        Self { path, state, is_stale: false, listeners: Vec::new(), _lock: lock }
+        Self { path, state, is_stale: false, failed_save: None, listeners: Vec::new(), _lock: lock }
     }
 
     /// The ore, the clock, the ledger and the events, with what has not been committed yet.
@@ -149,9 +150,14 @@ impl Writer {
         }
         let (time, size) = self.state.save_at;
         if self.state.mine.clock() >= time || self.state.log.size() >= size {
-            let _ = self.fold();
+            self.failed_save = self.fold().err();
         }
         Ok(())
+    }
+
+    /// Why the last save that followed a commit failed, if it did and this has not been asked since.
+    pub fn take_failed_save(&mut self) -> Option<Error> {
+        self.failed_save.take()
     }
 
     /// Commits, and folds the log into `ore.db`.

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::{MaterialId, Materials, TerrainKind, ZoneId, ZoneMap};
+use super::{MaterialId, Materials, TerrainKind, Tile, ZoneId, ZoneMap};
 
 /// Above this many tiles, a walk over open ground may run out of stamps first.
 const SAFE_NODE_TILES: u32 = 15_000;
@@ -54,6 +54,11 @@ impl ZoneMap {
         }
         if zone.terrain == TerrainKind::Layers && !zone.terraformable {
             let (starts, ground) = (self.terrain.starts.count(), self.terrain.ground.count());
+            let is_walkable =
+                |&point: &Tile| self.terrain.ground.contains(point) || self.terrain.plants.contains(point);
+            if starts == ground && !zone.passable_points.is_empty() && !zone.passable_points.iter().any(is_walkable) {
+                in_zone("none of its passable points lies on ground, so nodes may start where no robot can go".into());
+            }
             if starts < ground / 2 {
                 in_zone(format!("only {starts} of its {ground} ground tiles can be reached from its passable point"));
             }
@@ -64,6 +69,12 @@ impl ZoneMap {
             let cycle = materials.get(layer.material).map_or(0, |material| material.amount);
             if mean < cycle {
                 in_layer(format!("an average tile holds {mean} units, less than one drill cycle of {cycle}"));
+            }
+            if materials.keep_out(layer.material) > 0
+                && zone.terrain == TerrainKind::Layers
+                && zone.landmarks.is_empty()
+            {
+                in_layer("the zone lists no base or teleport for it to keep away from".into());
             }
             if layer.max_nodes == 0 {
                 in_layer("maxnodes is 0, so nothing grows".into());

@@ -91,11 +91,16 @@ fn a_malformed_row_refuses_the_whole_file() {
         ("1,titan,3,4,1e12,0", "modifier is 1000000000000"),
         ("1,titan,3,4,1,maybe", "enabler is \"maybe\""),
         ("1,titan,3,4,1,5,0", "7 cells"),
+        ("1,titan,3,4,1,\"0", "never closed"),
+        ("#REF!,#REF!,#REF!,#REF!", "#REF!"),
+        ("(1),titan,3,4", "zone is \"(1)\""),
     ] {
         let good = "1,titan,3,4,1,0\n".repeat(20_000);
         scratch.write("r.csv", format!("zone,material,x,y,modifier,enabler\n{good}{row}\n{good}x\n"));
         assert_eq!(scratch.run("extract out r.csv").exits(2).says(&["r.csv, row 20002", says]).out, "");
     }
+    scratch.write("r.csv", "zone,material,x,y,modifer\n1,titan,3,4,2\n");
+    scratch.run("extract out r.csv").exits(2).says(&["\"modifer\", which is nearly modifier"]);
     scratch.run("extract out missing.csv").exits(2).says(&["missing.csv"]);
     scratch.run("extract nowhere r.csv").exits(2).says(&["nowhere", "orefield generate"]);
     assert!(scratch.snapshot("out") == before);
@@ -110,7 +115,7 @@ fn advance_prints_the_events_and_steps_add_up_across_runs() {
     });
     let all = at_once.ok("advance out --by 30d").says(&["30d 00:00:00", "24 grown, 24 expired"]).out;
     let (header, events) = all.split_once('\n').unwrap();
-    assert_eq!(header, "sequence,time,event,zone,material,node,x,y,width,height,units");
+    assert_eq!(header, "sequence,time,kind,zone,material,node,x,y,width,height,units");
     assert!(events.starts_with("1,604800,expired,5,titan,1,"));
     let step = |by| in_steps.ok(&format!("advance out --by {by}")).out.split_once('\n').unwrap().1.to_owned();
     assert_eq!(["1s", "167h59m58s", "1s", "0s", "23d"].map(step).concat(), events);
@@ -124,7 +129,7 @@ fn advance_prints_the_events_and_steps_add_up_across_runs() {
 fn a_restart_that_finds_no_room_says_so() {
     let scratch = store_with(small_world(&[TITAN], 5000), &[]);
     let run = scratch.run("advance out --restart --json").exits(1).says(&["zone 1, titan", "no room"]);
-    assert_eq!((&run.json()[0]["event"], &run.json()[1]["event"]), (&"started".into(), &"grown".into()));
+    assert_eq!((&run.json()[0]["kind"], &run.json()[1]["kind"]), (&"started".into(), &"grown".into()));
 }
 
 #[test]

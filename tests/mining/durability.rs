@@ -209,6 +209,17 @@ fn a_log_that_outlives_its_save_is_ignored_and_a_damaged_or_foreign_one_is_refus
 }
 
 #[test]
+fn damage_to_any_byte_before_the_last_commit_is_refused() {
+    let (scratch, log) = three_commits();
+    for at in 0..log.len() / 2 {
+        let mut damaged = log.clone();
+        damaged[at] ^= 1;
+        scratch.write("out/ore.db-log", &damaged);
+        assert!(Writer::open(&scratch.path("out")).is_err_and(|error| error.to_string().contains("damaged")), "{at}");
+    }
+}
+
+#[test]
 fn a_store_of_format_1_with_its_log_still_opens() {
     let scratch = Scratch::new();
     for name in ["ore.db", "ore.db-log"] {

@@ -28,7 +28,7 @@ fn tables_as_tools_save_them_read_like_clean_ones() {
         assert!(scratch.snapshot("out") == scratch.snapshot("clean"), "{}", String::from_utf8_lossy(&variant));
     }
     scratch.write("w/zones.csv", utf16("ID;Name;Width;Height;Terraformable;ZoneType;Enabled\n5;Alpha;160;120;False;1;True\n6;Beta;64;64;TRUE;2;NULL\n"));
-    scratch.write("w/landmarks.csv", "zoneid;kind;x;y\n5;Base;20,5;10,5\n");
+    scratch.write("w/landmarks.csv", "zoneid;kind;x;y\n5;Base;20,500;10,5\n");
     scratch.ok("generate w --no-heatmaps");
     assert!(scratch.snapshot("out") == scratch.snapshot("clean"));
 }
@@ -87,6 +87,39 @@ fn a_missing_or_wrong_file_is_named() {
         scratch.run("generate w").exits(2).says(&[file.trim_start_matches("layers/"), cause]);
         assert!(!scratch.path("out").exists());
     }
+}
+
+#[test]
+fn a_name_in_a_legacy_encoding_is_refused_and_not_garbled() {
+    let scratch = Scratch::with_world();
+    scratch.write("w/zones.csv", b"id,name,width,height,terraformable,zonetype\n5,Fa\xe7ade,160,120,0,1\n");
+    scratch.run("generate w").exits(2).says(&["zones.csv, row 2", "CSV UTF-8"]);
+}
+
+#[test]
+fn check_finds_points_and_landmarks_that_do_nothing() {
+    for (file, text, finding) in [
+        ("passablemappoints", "zoneid,x,y\n5,3,60\n5,5000,5\n", "zone 5: none of its passable points"),
+        ("landmarks", "zoneid,kind,x,y\n55,base,20,10\n", "zone 5, epriton: the zone lists no base or teleport"),
+    ] {
+        let scratch = Scratch::with_world();
+        assert!(!scratch.run("check w").out.contains(finding));
+        scratch.write(&format!("w/{file}.csv"), text);
+        assert!(scratch.run("check w").exits(1).out.contains(finding));
+    }
+}
+
+#[test]
+fn a_file_name_that_belies_the_output_is_refused() {
+    let scratch = Scratch::with_world();
+    scratch.ok("generate w --no-heatmaps");
+    let before = scratch.snapshot("out");
+    scratch.run("heatmap out --zone 5 --out a.jpg").exits(2).says(&["PNG"]);
+    scratch.run("export out --format csv --out a.sql").exits(2).says(&["--format"]);
+    scratch.run("export out --out out/ore.db --force").exits(2).says(&["database"]);
+    assert!(scratch.snapshot("out") == before);
+    scratch.ok("export out --out a.SQL");
+    assert!(scratch.text("a.SQL").contains("BEGIN TRANSACTION"));
 }
 
 #[test]

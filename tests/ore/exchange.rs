@@ -91,6 +91,19 @@ fn sql_backs_up_and_replaces_only_the_chosen_layers_in_one_transaction() {
 }
 
 #[test]
+fn doubling_a_live_layer_keeps_the_nodes_that_players_are_mining() {
+    let scratch = Scratch::with_world();
+    scratch.ok("generate w --no-heatmaps --seed 3");
+    scratch.ok("export out --out nodes.csv");
+    scratch.ok("import w nodes.csv --zone 5 --material titan --set titan.maxnodes=8 --no-heatmaps --out more");
+    scratch.run("export more --format sql").exits(2).says(&["advance --restart"]);
+    scratch.ok("advance more --restart");
+    let (before, after) = (scratch.nodes("out"), scratch.nodes("more"));
+    assert!(after.len() == 8 && after[..4] == before[..4]);
+    assert_eq!(scratch.ok("export more --format sql").out.matches("data) VALUES (5, 1, ").count(), 8);
+}
+
+#[test]
 fn sql_is_refused_where_it_would_harm_a_server() {
     let scratch = Scratch::with_world();
     for (generate, export, cause) in [

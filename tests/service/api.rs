@@ -1,5 +1,8 @@
 //! What the routes answer.
 
+use std::io::{BufRead, BufReader};
+use std::process::Stdio;
+
 use serde_json::{Value, json};
 
 use crate::server::Server;
@@ -50,6 +53,27 @@ fn looking_shows_what_the_command_line_shows_and_changes_nothing() {
     assert_eq!(server.get("/v1/world"), json!({ "live": false, "seed": 0, "clock": 0 }));
     drop(server);
     assert!(scratch.snapshot("out") == before);
+}
+
+#[test]
+fn looking_goes_on_with_the_same_world_when_another_takes_its_folder() {
+    let (scratch, server) = serve("");
+    scratch.ok("heatmap out --zone 5 --out map.png");
+    scratch.ok("generate w --terrain flat --zone 6 --no-heatmaps");
+    let picture = server.send("GET /v1/zones/5/heatmap.png", Value::Null);
+    assert!(picture.body == std::fs::read(scratch.path("map.png")).unwrap());
+    server.send("GET /v1/zones/5/nodes?materal=titan", Value::Null).refuses(400, "materal");
+}
+
+#[test]
+fn the_operator_is_told_of_a_short_layer() {
+    let scratch = Scratch::with_world();
+    scratch.run("generate w --no-heatmaps --set crude.maxnodes=500").exits(1);
+    let mut command = scratch.command("serve out --live --bind 127.0.0.1:0");
+    let mut child = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+    let first = BufReader::new(child.stderr.take().unwrap()).lines().next();
+    child.kill().and_then(|()| child.wait()).unwrap();
+    assert!(first.unwrap().unwrap().starts_with("warning: zone 6, crude: the layer is short"));
 }
 
 #[test]

@@ -4,11 +4,10 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 use orefield::formats::table::{self, as_text};
-use orefield::mine::{Event, EventKind, Seconds};
+use orefield::mine::{EventKind, NamedEvent, Seconds};
 use orefield::render::numbers::grouped;
 use orefield::store::Writer;
-use orefield::world::{Materials, Rect, ZoneId};
-use serde::Serialize;
+use orefield::world::Rect;
 
 use crate::ui::{self, Outcome};
 
@@ -37,34 +36,14 @@ pub fn seconds(text: &str) -> orefield::Result<Seconds> {
     orefield::formats::span::whole_seconds(text).map(Seconds)
 }
 
-#[derive(Serialize)]
-struct Listed<'a> {
-    sequence: u64,
-    time: Seconds,
-    event: EventKind,
-    zone: ZoneId,
-    material: Option<&'a str>,
-    node: Option<i64>,
-    #[serde(flatten)]
-    area: Rect,
-    units: u64,
-}
-
 const HEADER: [&str; 11] =
-    ["sequence", "time", "event", "zone", "material", "node", "x", "y", "width", "height", "units"];
+    ["sequence", "time", "kind", "zone", "material", "node", "x", "y", "width", "height", "units"];
 
-impl<'a> Listed<'a> {
-    fn of(event: &Event, materials: &'a Materials) -> Self {
-        let Event { sequence, time, kind, zone, material, node, area, units, .. } = *event;
-        Self { sequence, time, event: kind, zone, material: material.map(|id| materials.name(id)), node, area, units }
-    }
-
-    fn cells(self) -> impl Iterator<Item = String> {
-        let Self { sequence, time, event, zone, material, node, area: Rect { x, y, width, height }, units } = self;
-        let (material, node) = (as_text(material.unwrap_or("")), node.map_or(String::new(), |id| id.to_string()));
-        let what = [sequence.to_string(), time.0.to_string(), event.name().into(), zone.to_string(), material, node];
-        what.into_iter().chain([x, y, width, height].map(|value| value.to_string())).chain([units.to_string()])
-    }
+fn cells(event: NamedEvent) -> impl Iterator<Item = String> {
+    let NamedEvent { sequence, time, kind, zone, material, node, area: Rect { x, y, width, height }, units } = event;
+    let (material, node) = (as_text(material.unwrap_or("")), node.map_or(String::new(), |id| id.to_string()));
+    let what = [sequence.to_string(), time.0.to_string(), kind.name().into(), zone.to_string(), material, node];
+    what.into_iter().chain([x, y, width, height].map(|value| value.to_string())).chain([units.to_string()])
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Outcome> {
@@ -76,10 +55,10 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
     bar.finish_and_clear();
 
     let mine = writer.mine();
-    let listed = events.iter().map(|event| Listed::of(event, &mine.world().materials));
+    let listed = events.iter().map(|event| event.named(&mine.world().materials));
     let printed = match args.json {
         true => ui::print_json(&listed.collect::<Vec<_>>()),
-        false => table::write(ui::stdout(), &HEADER, listed.map(Listed::cells)),
+        false => table::write(ui::stdout(), &HEADER, listed.map(cells)),
     };
     let findings = mine.short_layers();
     findings.iter().for_each(ui::note);

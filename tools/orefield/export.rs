@@ -3,6 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
+use anyhow::ensure;
 use orefield::formats::nodes;
 use orefield::formats::tsql::Script;
 use orefield::store::Store;
@@ -17,9 +18,9 @@ pub struct Args {
     /// A folder that `generate` or `import` wrote
     #[arg(default_value = "out")]
     dir: PathBuf,
-    /// What to write
-    #[arg(long, value_enum, default_value = "csv")]
-    format: Format,
+    /// What to write [default: as the name after --out says, or csv]
+    #[arg(long, value_enum)]
+    format: Option<Format>,
     /// The file to write [default: standard output]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
@@ -30,7 +31,7 @@ pub struct Args {
     filter: FilterArgs,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Format {
     /// The mineralnodes table, which `import` reads
     Csv,
@@ -38,7 +39,19 @@ enum Format {
     Sql,
 }
 
+impl Args {
+    fn format(&self) -> anyhow::Result<Format> {
+        let extension = self.out.as_ref().and_then(|out| out.extension()?.to_str()).unwrap_or_default().to_lowercase();
+        ensure!(!matches!(&*extension, "db" | "db-log"), "--out names a database; export writes .csv or .sql");
+        let named = clap::ValueEnum::from_str(&extension, false).ok();
+        let agrees = named.zip(self.format).is_none_or(|(named, asked)| named == asked);
+        ensure!(agrees, "--out names a .{extension} file, but --format asks for another kind");
+        Ok(self.format.or(named).unwrap_or(Format::Csv))
+    }
+}
+
 pub fn run(args: &Args) -> anyhow::Result<Outcome> {
+    let format = args.format()?;
     let store = Store::open(&args.dir)?;
     let filter = args.filter.filter();
     let mut world = store.world().select(&filter)?;
@@ -52,7 +65,7 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
         ));
     }
     let rows = world.zones.iter().map(|zone| store.rows(zone)).collect::<Result<Vec<_>, _>>()?.concat();
-    let script = matches!(args.format, Format::Sql).then(|| Script::new(&world, &rows)).transpose()?;
+    let script = (format == Format::Sql).then(|| Script::new(&world, &rows)).transpose()?;
     let write = |out: &mut dyn Write| match &script {
         Some(script) => script.write(out),
         None => nodes::write(out, &rows),
@@ -64,6 +77,15 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
             write(&mut bytes)?;
             write_file(path, &bytes, args.force)?;
         }
+    }
+    let is_exported = |id| script.is_some() && world.zones.iter().any(|zone| zone.layer(id).is_some());
+    for material in world.materials.iter().filter(|it| it.keep_out != it.id.game_keep_out() && is_exported(it.id)) {
+        ui::note(format_args!(
+            "note: SQL cannot carry {}'s keep-out of {} tiles. Nodes that the server grows later keep {}.",
+            material.name,
+            material.keep_out,
+            material.id.game_keep_out()
+        ));
     }
     let advice = if script.is_some() { " Stop the game server before you run the script." } else { "" };
     ui::note(format_args!("Exported {} nodes.{advice}", rows.len()));

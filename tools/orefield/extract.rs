@@ -18,7 +18,7 @@ use crate::ui::{self, Outcome};
 /// The whole file is mined or none of it, and nothing is printed before it is on disk. The clock does not move.
 #[derive(clap::Args)]
 #[command(after_help = "Example:
-  printf 'zone,material,x,y\\n2,titan,900,600\\n' | orefield extract out -")]
+  printf 'zone,material,x,y\\n2,titan,911,1089\\n' | orefield extract out -")]
 pub struct Args {
     /// A folder that `generate` or `import` wrote
     dir: PathBuf,

@@ -18,7 +18,7 @@ use crate::ui::{self, Outcome};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   orefield heatmap out --zone 2 --material titan
-  orefield heatmap out --zone 2 --region 900,600,200,150 --scale 6 --out close-up.png")]
+  orefield heatmap out --zone 2 --region 860,1060,200,170 --scale 6 --out close-up.png")]
 pub struct Args {
     /// A folder that `generate` or `import` wrote
     #[arg(default_value = "out")]
@@ -74,6 +74,9 @@ impl Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Outcome> {
+    let other_picture =
+        args.out.as_ref().filter(|out| !args.names_a_file() && image::ImageFormat::from_path(out).is_ok());
+    ensure!(other_picture.is_none(), "heatmaps are PNG; give --out a name that ends in .png, or a folder");
     let mut world = Store::open(&args.dir)?.world().select(&args.filter.filter())?;
     let shows_region = |zone: &Zone| args.region.is_none_or(|region| region.intersection(zone.bounds()).is_some());
     if args.filter.zones.is_empty() && world.zones.iter().any(shows_region) {

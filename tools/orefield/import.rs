@@ -54,7 +54,10 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
             format!("skipped {rows} of the rows: mineralconfigs has no settings for materialtype {material} here"),
         )
     };
-    let findings: Vec<_> = skipped.into_iter().map(finding).collect();
+    let filter = args.choice.filter.filter();
+    let is_chosen =
+        |&((zone, _), _): &_| filter.materials.is_empty() && (filter.zones.is_empty() || filter.zones.contains(&zone));
+    let findings: Vec<_> = skipped.into_iter().filter(is_chosen).map(finding).collect();
     let nodes: u64 = layers.iter().map(|layer| u64::from(layer.nodes)).sum();
     if args.json {
         ui::print_json(

@@ -49,7 +49,8 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     };
     let live = args.live || scratch.is_some();
     let backend = Box::new(move |world: &_, seeds| args.backend.open(world, seeds, false));
-    let service = Service::open(Options { store, live, bind: args.bind, token: args.token, backend })?;
+    let warn = Box::new(|message: &str| ui::note(format_args!("warning: {message}")));
+    let service = Service::open(Options { store, live, bind: args.bind, token: args.token, backend, warn })?;
     let stopper = service.stopper();
     ui::on_stop(move || stopper.stop())?;
     ui::print(format_args!("http://{}/", service.address()))?;

@@ -83,7 +83,8 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
                 grouped(m.miners),
                 grouped(m.extracted),
                 daily(m.extracted),
-                m.stock_lasted.map_or(format!("over {}", span(args.length)), span),
+                m.stock_lasted
+                    .map_or(if m.nodes == 0 { "-".into() } else { format!("over {}", span(args.length)) }, span),
                 grouped(m.emptied),
                 m.lifetimes.map_or("-".into(), |[_, median, _]| span(median)),
                 grouped(m.expired),
@@ -102,6 +103,10 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
             "new nodes a day",
         ];
         ui::print_table(&header, 1, report.materials.iter().map(row))?;
+    }
+    if report.unworked_layers > 0 {
+        let left_out = report.unworked_layers;
+        ui::note(format_args!("{left_out} layers got no miner and are left out; choose with --zone or --material."));
     }
     ui::note(format_args!(
         "Ran {} drill cycles in {:.2} s. The chart is {}.",

@@ -10,34 +10,22 @@ use axum::extract::{Query, State};
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::sse::{self, KeepAlive, Sse};
 use futures_util::{Stream, StreamExt, stream};
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use tokio::sync::OwnedSemaphorePermit;
 use utoipa::IntoParams;
 
 use super::{Answer, App, Problem, Shared};
-use crate::mine::{Event, EventKind};
-use crate::world::{Rect, ZoneId};
+use crate::mine::Event;
+use crate::world::ZoneId;
 
 const EVENTS_AT_ONCE: usize = 256;
 
 #[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
 pub(super) struct EventFilter {
     /// Only this zone's.
     zone: Option<u32>,
-}
-
-#[derive(Serialize)]
-struct Data<'a> {
-    sequence: u64,
-    time: u64,
-    kind: EventKind,
-    zone: ZoneId,
-    material: Option<&'a str>,
-    node: Option<i64>,
-    #[serde(flatten)]
-    area: Rect,
-    units: u64,
 }
 
 struct Reader {
@@ -63,18 +51,9 @@ impl Reader {
         let resumed_after = events.first().map_or(latest, |first| first.sequence - 1);
         let gap = (resumed_after != seen)
             .then(|| sse::Event::default().id(resumed_after.to_string()).event("gap").data("{}"));
-        let send = |&Event { sequence, time, kind, zone, material, node, area, units, .. }: &Event| {
-            let data = Data {
-                sequence,
-                time: time.0,
-                kind,
-                zone,
-                material: material.map(|id| app.world.materials.name(id)),
-                node,
-                area,
-                units,
-            };
-            sse::Event::default().id(sequence.to_string()).event(kind.name()).json_data(data).ok()
+        let send = |event: &Event| {
+            let sent = sse::Event::default().id(event.sequence.to_string()).event(event.kind.name());
+            sent.json_data(event.named(&app.world.materials)).ok()
         };
         let sent = gap
             .into_iter()

@@ -8,7 +8,7 @@ use utoipa::{IntoParams, ToSchema};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::{Answer, App, MaterialRef, Problem, Shared};
-use crate::mine::{MAX_MODIFIER, Modifiers, Request, Status};
+use crate::mine::{Modifiers, Request, Status};
 use crate::service::engine::Idempotency;
 use crate::world::{Tile, ZoneId};
 
@@ -41,14 +41,7 @@ pub(super) struct Cycle {
 
 impl Cycle {
     fn request(&self, app: &App, zone: ZoneId) -> crate::Result<Request> {
-        let factor = |given: Option<f64>| {
-            let factor = given.unwrap_or(1.0);
-            crate::error::ensure!(
-                (0.0..=MAX_MODIFIER).contains(&factor),
-                "a modifier is {factor}; each must be from 0 to {MAX_MODIFIER}"
-            );
-            Ok(factor)
-        };
+        let factor = |given| Modifiers::checked("a modifier", given);
         let named = Modifiers {
             mining_amount_modifier: factor(self.mining_amount_modifier)?,
             effect_mining_amount_modifier: factor(self.effect_mining_amount_modifier)?,

@@ -91,6 +91,7 @@ async fn find_nodes(
 }
 
 #[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
 pub(super) struct NodeFilter {
     /// Only this material, by name or number.
@@ -125,6 +126,7 @@ pub(super) async fn node(State(app): Shared, Path((zone, id)): Path<(u32, i64)>)
 }
 
 #[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
 pub(super) struct Spot {
     x: u32,

@@ -39,6 +39,7 @@ pub(super) async fn terrain(State(app): Shared, Path(zone): Path<u32>) -> Answer
 }
 
 #[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
 pub(super) struct Look {
     /// Only this material, by name or number, on a colour ramp.

@@ -62,6 +62,7 @@ fn spot(x: Option<f64>, y: Option<f64>, body: Option<i64>) -> Answer<Spot> {
 }
 
 #[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
 pub(super) struct WaypointFilter {
     race: Option<i64>,
