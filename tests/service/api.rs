@@ -58,9 +58,9 @@ fn looking_shows_what_the_command_line_shows_and_changes_nothing() {
 #[test]
 fn looking_goes_on_with_the_same_world_when_another_takes_its_folder() {
     let (scratch, server) = serve("");
-    scratch.ok("heatmap out --zone 5 --out map.png");
+    scratch.ok("heatmap out --zone 5 --bare --out map.png");
     scratch.ok("generate w --terrain flat --zone 6 --no-heatmaps");
-    let picture = server.send("GET /v1/zones/5/heatmap.png", Value::Null);
+    let picture = server.send("GET /v1/zones/5/heatmap.png?bare=true", Value::Null);
     assert!(picture.body == std::fs::read(scratch.path("map.png")).unwrap());
     server.send("GET /v1/zones/5/nodes?materal=titan", Value::Null).refuses(400, "materal");
 }
