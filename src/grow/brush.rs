@@ -97,21 +97,21 @@ impl Brush {
 
     /// The same as a bitmap.
     pub(crate) const fn patch(&self) -> Patch {
-        let (offsets, mut low, mut high, mut reach, mut index) = (&self.offsets, [0; 2], [0; 2], 0, 0);
-        while index < 2 * Self::TILES {
-            let (axis, along) = (index % 2, offsets[index / 2][index % 2]);
-            low[axis] = if along < low[axis] { along } else { low[axis] };
-            high[axis] = if along > high[axis] { along } else { high[axis] };
-            reach = if along.unsigned_abs() > reach { along.unsigned_abs() } else { reach };
+        // A bit for each offset from -16 to 15 that occurs along the axis.
+        let (offsets, mut across, mut down, mut index) = (&self.offsets, 0_u32, 0_u32, 0);
+        while index < Self::TILES {
+            (across, down) = (across | 1 << (offsets[index][0] + 16), down | 1 << (offsets[index][1] + 16));
             index += 1;
         }
-        if high[0] - low[0] >= 7 || high[1] - low[1] >= 8 {
+        let (west, north) = (16 - across.trailing_zeros(), 16 - down.trailing_zeros());
+        if across >> (16 - west) >= 1 << 7 || down >> (16 - north) >= 1 << 8 {
             return Patch::NONE;
         }
-        let reach = (reach > 2) as u64 + (reach > 3) as u64;
-        let (mut bits, mut index) = ((-low[0] as u64) << 56 | (-low[1] as u64) << 59 | reach << 62, 0);
+        let reach =
+            ((across | down) & !(0b1_1111 << 14) != 0) as u64 + ((across | down) & !(0b111_1111 << 13) != 0) as u64;
+        let (mut bits, mut index) = ((west as u64) << 56 | (north as u64) << 59 | reach << 62, 0);
         while index < Self::TILES {
-            bits |= 1 << (8 * (offsets[index][0] - low[0]) + offsets[index][1] - low[1]);
+            bits |= 1 << (8 * (offsets[index][0] + west as i8) + offsets[index][1] + north as i8);
             index += 1;
         }
         Patch(bits)

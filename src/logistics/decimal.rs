@@ -95,6 +95,11 @@ impl Serialize for Digits {
     }
 }
 
+/// The same for a field.
+pub(crate) fn digits<S: Serializer>(value: &Decimal, serializer: S) -> Result<S::Ok, S::Error> {
+    Digits(*value).serialize(serializer)
+}
+
 /// Turns the None of checked arithmetic into an error that names what was being worked out.
 pub(crate) trait OrOverflow<T> {
     fn or_overflow(self, what: &str) -> Result<T>;

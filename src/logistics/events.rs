@@ -3,6 +3,7 @@
 use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 
+use super::decimal::digits;
 use super::{
     Action, ColonyId, FleetId, Minerals, PacketId, Point, RaceId, SalvoId, Seconds, SystemId, Tons, WaypointId,
 };
@@ -31,24 +32,58 @@ pub enum Happening {
         system: SystemId,
         at: Point,
         civilian: bool,
+        #[serde(serialize_with = "digits")]
         size: Tons,
+        #[serde(serialize_with = "digits")]
         speed: Decimal,
         contents: Minerals,
         usage: Option<u8>,
     },
     /// A packet was added to a stockpile.
-    Arrived { packet: PacketId, destination: ColonyId, at: Point, size: Tons, contents: Minerals, usage: Option<u8> },
+    Arrived {
+        packet: PacketId,
+        destination: ColonyId,
+        at: Point,
+        #[serde(serialize_with = "digits")]
+        size: Tons,
+        contents: Minerals,
+        usage: Option<u8>,
+    },
     /// A packet stopped, because its destination's body is gone or lies at (0, 0). The game repeats its "Orders Not
     /// Possible" event every sub-pulse; this is logged once, when the stall begins.
-    Stalled { packet: PacketId, destination: ColonyId, at: Point, size: Tons },
+    Stalled {
+        packet: PacketId,
+        destination: ColonyId,
+        at: Point,
+        #[serde(serialize_with = "digits")]
+        size: Tons,
+    },
     /// A packet was removed with its cargo.
-    Lost { packet: PacketId, destination: ColonyId, at: Point, size: Tons, contents: Minerals, cause: LossCause },
+    Lost {
+        packet: PacketId,
+        destination: ColonyId,
+        at: Point,
+        #[serde(serialize_with = "digits")]
+        size: Tons,
+        contents: Minerals,
+        cause: LossCause,
+    },
     /// A colony was removed with its stock.
     ColonyLost { colony: ColonyId, stock: Minerals },
     /// A race paid for civilian output.
-    Purchased { race: RaceId, colony: ColonyId, wealth: Decimal },
+    Purchased {
+        race: RaceId,
+        colony: ColonyId,
+        #[serde(serialize_with = "digits")]
+        wealth: Decimal,
+    },
     /// A race taxed civilian mining.
-    Taxed { race: RaceId, colony: ColonyId, wealth: Decimal },
+    Taxed {
+        race: RaceId,
+        colony: ColonyId,
+        #[serde(serialize_with = "digits")]
+        wealth: Decimal,
+    },
     /// A request made a waypoint, perhaps in place of its fleet's earlier one.
     WaypointCreated { waypoint: WaypointId, name: String, race: RaceId, system: SystemId, replaced: Option<WaypointId> },
     /// A request found a waypoint, and refreshed its creation time.

@@ -35,28 +35,49 @@ pub(super) fn paint<'a>(
     // The sample at or before a position, and the 256ths of the way to the next.
     let between = |position: f32, samples: usize| {
         let at = (position / relief.step() as f32 - 0.5).clamp(0.0, (samples - 1) as f32);
-        (at as usize, (at.fract() * 256.0) as u32)
+        (at as u16, (at.fract() * 256.0) as u16)
     };
     let columns: Vec<_> = columns
         .iter()
-        .map(|&x| ((x as u32).min(terrain.ground.width() - 1) as usize, between(x, relief_columns)))
+        .map(|&x| ((x as u32).min(terrain.ground.width() - 1) as u16, between(x, relief_columns)))
         .collect();
-    rows.with_min_len(64).for_each_init(Vec::new, |light: &mut Vec<u32>, (y, pixels)| {
+    rows.with_min_len(64).for_each_init(Row::default, |Row { light, kinds }, (y, pixels)| {
         let (above, down) = between(y, relief_rows);
-        let [north, south] = [above, (above + 1).min(relief_rows - 1)]
+        let [north, south] = [usize::from(above), (usize::from(above) + 1).min(relief_rows - 1)]
             .map(|row| &relief.light()[row * relief_columns..][..relief_columns]);
         light.clear();
         light.extend(
-            north.iter().zip(south).map(|(&north, &south)| u32::from(north) * (256 - down) + u32::from(south) * down),
+            north.iter().zip(south).map(|(&north, &south)| u16::from(north) * (256 - down) + u16::from(south) * down),
         );
         light.push(0);
-        let y = (y as u32).min(terrain.ground.height() - 1);
-        let [ground, plants, sea] = [&terrain.ground, &terrain.plants, &terrain.sea].map(|mask: &Mask| mask.row(y));
+        kinds_along(terrain, (y as u32).min(terrain.ground.height() - 1), kinds);
+        let (light, kinds) = (light.as_slice(), kinds.as_flattened());
         for (pixel, &(x, (west, across))) in pixels.as_chunks_mut().0.iter_mut().zip(&columns) {
-            let bit = |row: &[u64]| (row[x / 64] >> (x % 64)) as usize & 1;
-            let kind = (3 * bit(sea)).max(2 * bit(plants)).max(1 - bit(ground));
-            let light = ((light[west] * (256 - across) + light[west + 1] * across) as usize * FINE) >> 16;
-            *pixel = shades[kind][light.min(LIGHTS - 1)];
+            let (east, west, across) = (light[usize::from(west) + 1], light[usize::from(west)], u32::from(across));
+            let light = ((u32::from(west) * (256 - across) + u32::from(east) * across) as usize * FINE) >> 16;
+            *pixel = shades[usize::from(kinds[usize::from(x)]) % 4][light.min(LIGHTS - 1)];
         }
     });
+}
+
+/// Working memory for one row of pixels.
+#[derive(Default)]
+struct Row {
+    light: Vec<u16>,
+    kinds: Vec<[u8; 8]>,
+}
+
+/// Each tile's place in [`KINDS`], along a row.
+fn kinds_along(terrain: &Terrain, y: u32, kinds: &mut Vec<[u8; 8]>) {
+    // The product copies a byte eight times, and each copy then keeps a different bit.
+    let spread = |bits: u8| {
+        ((((u64::from(bits) * 0x0101_0101_0101_0101) & 0x8040_2010_0804_0201) + 0x7f7f_7f7f_7f7f_7f7f) >> 7)
+            & 0x0101_0101_0101_0101
+    };
+    let [ground, plants, sea] = [&terrain.ground, &terrain.plants, &terrain.sea].map(|mask: &Mask| mask.row(y));
+    kinds.clear();
+    for ((ground, plants), sea) in ground.iter().zip(plants).zip(sea) {
+        let (high, low) = ((sea | plants).to_le_bytes(), (sea | !(plants | ground)).to_le_bytes());
+        kinds.extend(high.into_iter().zip(low).map(|(high, low)| (spread(high) << 1 | spread(low)).to_le_bytes()));
+    }
 }

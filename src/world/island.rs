@@ -3,7 +3,9 @@
 //! Stores name an island instead of holding it, so any change here changes users' worlds. Only the four basic
 //! float operations are used, which give the same bits everywhere.
 
+use fearless_simd::{Level, dispatch};
 use noise::{NoiseFn, Perlin};
+use rayon::prelude::*;
 
 use super::terrain::{LEVEL_SHIFT, PLANT, SEA};
 use super::{Landmark, LandmarkKind, Mask, Node, Terrain, TerrainLayers, Tile, Zone};
@@ -26,30 +28,39 @@ pub(super) fn terrain(zone: &Zone) -> Result<Terrain> {
     let cliffs = Field::sample(zone, |x, y| (34.0 * noise.octaves(2, x / 130.0, y / 130.0, 1) + 5.0).max(0.0));
     let woods = Field::sample(zone, |x, y| 5.0 * (noise.octaves(3, x / 64.0, y / 64.0, 2) - 0.62));
 
-    let size = zone.bounds().size();
-    let (altitude, blocks, control) = (Vec::with_capacity(size), Vec::with_capacity(size), vec![0; size]);
+    let [altitude, blocks, control] = [(); 3].map(|()| vec![0; zone.bounds().size()]);
     let mut layers = TerrainLayers { altitude, blocks, control };
-    let mut rows = [(); 4].map(|()| Vec::new());
-    for y in 0..zone.height {
-        [&coast, &hills, &cliffs, &woods].iter().zip(&mut rows).for_each(|(field, row)| field.row(y, row));
-        let [coast, hills, cliffs, woods] = rows.each_ref().map(|row| &row[..zone.width as usize]);
-        let altitudes = |fixed: i32| (fixed >> (Field::FRACTION_BITS - LEVEL_SHIFT)) as i16;
-        layers.altitude.extend(hills.iter().zip(cliffs).map(|(&hill, &cliff)| {
-            let (hill, cliff) = (altitudes(hill), altitudes(cliff));
-            // Around each contour the hills are many times as steep, until they have risen by the cliff's height.
-            let rise =
-                |contour: i16| ((hill - (contour << LEVEL_SHIFT)).clamp(-1500, 1500) * 20).max(-cliff).min(cliff);
-            (hill + rise(382) + rise(420)) as u16
-        }));
-        layers.blocks.extend((0..zone.width).zip(coast.iter().zip(woods)).map(|(x, (&coast, &woods))| {
-            let on_land = if ((scatter(zone.id.0, x, y) >> 16) as i32) < woods { PLANT } else { 0 };
-            if coast < 0 { SEA } else { on_land }
-        }));
-    }
+    let width = zone.width as usize;
+    let rows = (layers.altitude.par_chunks_mut(width), layers.blocks.par_chunks_mut(width)).into_par_iter();
+    let scratch = || (Level::new(), [(); 4].map(|()| Vec::new()));
+    rows.enumerate().with_min_len(64).for_each_init(scratch, |(level, rows), (y, (altitude, blocks))| {
+        dispatch!(*level, _ => {
+            for (field, row) in [&coast, &hills, &cliffs, &woods].into_iter().zip(&mut *rows) {
+                field.row(y as u32, row);
+            }
+            let [coast, hills, cliffs, woods] = &*rows;
+            for (altitude, (&hill, &cliff)) in altitude.iter_mut().zip(hills.iter().zip(cliffs)) {
+                *altitude = altitude_at(hill, cliff);
+            }
+            for (x, (block, (&coast, &woods))) in blocks.iter_mut().zip(coast.iter().zip(woods)).enumerate() {
+                let on_land = if ((scatter(zone.id.0, x as u32, y as u32) >> 16) as i32) < woods { PLANT } else { 0 };
+                *block = if coast < 0 { SEA } else { on_land };
+            }
+        });
+    });
     let mut terrain = Terrain::from_layers(&Zone { passable_points: Vec::new(), ..zone.clone() }, &layers)?;
     terrain.ground = terrain.ground.largest_region();
     terrain.starts = terrain.starts.and(&terrain.ground);
     Ok(terrain)
+}
+
+/// Around each contour the hills are many times as steep, until they have risen by the cliff's height.
+#[inline(always)]
+fn altitude_at(hill: i32, cliff: i32) -> u16 {
+    let shift = Field::FRACTION_BITS - LEVEL_SHIFT;
+    let (hill, cliff) = ((hill >> shift) as i16, (cliff >> shift) as i16);
+    let rise = |contour: i16| ((hill - (contour << LEVEL_SHIFT)).clamp(-1500, 1500) * 20).max(-cliff).min(cliff);
+    (hill + rise(382) + rise(420)) as u16
 }
 
 /// Bases and teleports on the island's open ground, spread apart: 3 and 6 in a zone of 2048 x 2048 tiles.
@@ -110,32 +121,39 @@ struct Field {
 impl Field {
     const FRACTION_BITS: u32 = 16;
 
-    fn sample(zone: &Zone, value: impl Fn(f64, f64) -> f64) -> Self {
+    fn sample(zone: &Zone, value: impl Fn(f64, f64) -> f64 + Sync) -> Self {
         let step = zone.width.max(zone.height).div_ceil(MAX_CELLS).next_power_of_two().max(MIN_STEP);
         let (columns, rows) = (zone.width / step + 2, zone.height / step + 2);
-        let points = (0..rows).flat_map(|row| (0..columns).map(move |column| (column * step, row * step)));
+        let points =
+            (0..rows * columns).into_par_iter().with_min_len(4096).map(|at| (at % columns * step, at / columns * step));
         let samples = points.map(|(x, y)| (value(x.into(), y.into()) * f64::from(1 << Self::FRACTION_BITS)) as i32);
         Self { step_bits: step.ilog2(), columns: columns as usize, samples: samples.collect() }
     }
 
     /// The values along row `y`, and a few past its end.
+    #[inline(always)]
     fn row(&self, y: u32, values: &mut Vec<i32>) {
         let (step, above) = (1 << self.step_bits, &self.samples[(y >> self.step_bits) as usize * self.columns..]);
-        let at = |column: usize| {
-            above[column] + ((above[column + self.columns] - above[column]) >> self.step_bits) * (y % step) as i32
-        };
-        values.resize((self.columns - 1) << self.step_bits, 0);
-        for (column, cell) in values.chunks_exact_mut(step as usize).enumerate() {
-            let (west, slope) = (at(column), (at(column + 1) - at(column)) >> self.step_bits);
-            for (four, x) in cell.as_chunks_mut().0.iter_mut().zip((0..).step_by(4)) {
-                *four = [0, 1, 2, 3].map(|offset| west + slope * (x + offset));
+        let (above, below) = (&above[..self.columns], &above[self.columns..][..self.columns]);
+        let at =
+            |column: usize| above[column] + ((below[column] - above[column]) >> self.step_bits) * (y % step) as i32;
+        // Eight values are written at a time. Where a cell has four, the next one writes over the rest.
+        values.resize(((self.columns - 1) << self.step_bits) + 8, 0);
+        let mut east = at(0);
+        for column in 0..self.columns - 1 {
+            let west = std::mem::replace(&mut east, at(column + 1));
+            let slope = (east - west) >> self.step_bits;
+            for first in (0..step as usize).step_by(8) {
+                for (x, value) in values[(column << self.step_bits) + first..][..8].iter_mut().enumerate() {
+                    *value = west + slope * (first + x) as i32;
+                }
             }
         }
     }
 }
 
 /// An unpatterned number for each position.
-#[inline]
+#[inline(always)]
 fn scatter(salt: u32, x: u32, y: u32) -> u32 {
     let mixed = (x | y << 16).wrapping_add(salt.wrapping_mul(0x632b_e5ab)).wrapping_mul(0x9e37_79b9);
     let mixed = (mixed ^ mixed >> 15).wrapping_mul(0x85eb_ca6b);

@@ -2,6 +2,9 @@
 
 use std::ops::Range;
 
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u8x64};
+
 use super::{MAX_ZONE_SIDE, Rect, Tile};
 use crate::Result;
 use crate::error::ensure;
@@ -36,18 +39,19 @@ impl Mask {
     }
 
     /// The tiles that `fill` marks, given each row's number and a flag for each of its tiles.
+    ///
+    /// A `fill` that is inlined is compiled for the processor's widest vectors.
     pub fn from_rows(width: u32, height: u32, mut fill: impl FnMut(u32, &mut [bool])) -> Self {
         let mut mask = Self::empty(width, height);
         let mut flags = vec![false; mask.row_words() * 64];
-        for y in 0..height {
-            fill(y, &mut flags[..width as usize]);
-            for (word, flags) in mask.row_mut(y).iter_mut().zip(flags.as_chunks::<64>().0) {
-                // The product gathers the low bits of eight bytes in its top byte.
-                let gather =
-                    |eight: &[bool; 8]| u64::from_le_bytes(eight.map(u8::from)).wrapping_mul(0x0102_0408_1020_4080);
-                *word = flags.as_chunks().0.iter().fold(0, |word, eight| word >> 8 | gather(eight) & 0xff << 56);
+        dispatch!(Level::new(), simd => {
+            for y in 0..height {
+                fill(y, &mut flags[..width as usize]);
+                for (word, flags) in mask.row_mut(y).iter_mut().zip(bytemuck::cast_slice(&flags).as_chunks().0) {
+                    *word = u8x64::load_array(simd, *flags).simd_ne(0).to_bitmask();
+                }
             }
-        }
+        });
         mask
     }
 

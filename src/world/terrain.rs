@@ -55,13 +55,21 @@ impl Terrain {
         ensure!(sizes == [zone.bounds().size(); 3], "layers of {sizes:?} values do not fit {width} x {height} tiles");
 
         let flagged = |layer: &[u16], flags: u16| {
-            Mask::from_rows(width, height, |y, row| {
-                row.iter_mut()
-                    .zip(&layer[(y * width) as usize..])
-                    .for_each(|(is_in, value)| *is_in = value & flags != 0);
-            })
+            Mask::from_rows(
+                width,
+                height,
+                #[inline(always)]
+                |y, row| {
+                    for (is_in, value) in row.iter_mut().zip(&layer[(y * width) as usize..]) {
+                        *is_in = value & flags != 0;
+                    }
+                },
+            )
         };
-        let gentle = gentle(width, height, &layers.altitude);
+        let (gentle, relief) = rayon::join(
+            || gentle(width, height, &layers.altitude),
+            || Relief::from_altitude(width, height, &layers.altitude),
+        );
         let blocked = flagged(&layers.blocks, ANY_BLOCK);
         let clear = Mask::full(width, height).without(&blocked).without(&flagged(&layers.control, PROTECTED));
         let mut starts = clear.and(&gentle);
@@ -73,7 +81,7 @@ impl Terrain {
             }
         }
         let (sea, plants) = (flagged(&layers.blocks, SEA), flagged(&layers.blocks, PLANT));
-        Ok(Self { ground, starts, sea, plants, relief: Relief::from_altitude(width, height, &layers.altitude) })
+        Ok(Self { ground, starts, sea, plants, relief })
     }
 
     /// The ground that lies farther than `distance` from every landmark of the zone and on which a node may start.
@@ -105,14 +113,19 @@ fn first_where(mut low: u32, mut high: u32, test: impl Fn(u32) -> bool) -> u32 {
 /// The tiles whose four corners are nearly level.
 fn gentle(width: u32, height: u32, altitude: &[u16]) -> Mask {
     let row = |y: u32| &altitude[(y.min(height - 1) * width) as usize..][..width as usize];
-    Mask::from_rows(width, height, |y, flags| {
-        let (north, south, last) = (row(y), row(y + 1), flags.len() - 1);
-        let corners = north.iter().zip(&north[1..]).zip(south[1..].iter().zip(south));
-        for (flag, ((&nw, &ne), (&se, &sw))) in flags.iter_mut().zip(corners) {
-            *flag = is_gentle([nw, ne, se, sw]);
-        }
-        flags[last] = is_gentle([north[last], north[last], south[last], south[last]]);
-    })
+    Mask::from_rows(
+        width,
+        height,
+        #[inline(always)]
+        |y, flags| {
+            let (north, south, last) = (row(y), row(y + 1), flags.len() - 1);
+            let corners = north.iter().zip(&north[1..]).zip(south[1..].iter().zip(south));
+            for (flag, ((&nw, &ne), (&se, &sw))) in flags.iter_mut().zip(corners) {
+                *flag = is_gentle([nw, ne, se, sw]);
+            }
+            flags[last] = is_gentle([north[last], north[last], south[last], south[last]]);
+        },
+    )
 }
 
 #[inline(always)]

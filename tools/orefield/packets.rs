@@ -34,8 +34,9 @@ pub struct AlwaysJson {
 
 pub fn run(Command::Launch { file, .. }: Command) -> anyhow::Result<Outcome> {
     let mut lines = open(&file)?;
-    while let Some(launches) = lines.batch(|line| requests::export(line)?.launch())? {
-        print(jsonl::encode(&launches, |launch| launch))?;
+    // Each is spelt while it is still in the cache.
+    while let Some(launches) = lines.batch(|line| Ok(jsonl::line(&requests::export(line)?.launch()?)))? {
+        print(launches)?;
     }
     Ok(Outcome::Clean)
 }

@@ -17,7 +17,7 @@ use crate::{Error, Result};
 
 /// The longest line.
 pub const MAX_LINE_BYTES: usize = 1 << 20;
-const BATCH_BYTES: u64 = 4 << 20;
+const BATCH_BYTES: u64 = 1 << 20;
 const LINES_A_TASK: usize = 256;
 
 /// Reads a file of any length in bounded memory. Blank lines are skipped.
@@ -98,14 +98,22 @@ fn read_line<T>(line: &[u8], read: impl Fn(&Object) -> Result<T>) -> Result<Opti
 pub fn encode<'a, T: Sync, S: Serialize>(items: &'a [T], show: impl Fn(&'a T) -> S + Sync) -> Vec<Vec<u8>> {
     let pieces = items.par_chunks(4 * LINES_A_TASK).map(|items| {
         let mut bytes = Vec::new();
-        for item in items {
-            serde_json::to_writer(&mut bytes, &show(item))
-                .expect("our types have string keys, and memory takes any write");
-            bytes.push(b'\n');
-        }
+        items.iter().for_each(|item| write_line(&mut bytes, &show(item)));
         bytes
     });
     pieces.collect()
+}
+
+/// One item as a line.
+pub fn line(item: &impl Serialize) -> Vec<u8> {
+    let mut bytes = Vec::with_capacity(768);
+    write_line(&mut bytes, item);
+    bytes
+}
+
+fn write_line(bytes: &mut Vec<u8>, item: &impl Serialize) {
+    serde_json::to_writer(&mut *bytes, item).expect("our types have string keys, and memory takes any write");
+    bytes.push(b'\n');
 }
 
 /// A JSON object whose values are still as they were written, so that no number loses digits.

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::BASE_SPEED;
 use crate::Result;
 use crate::error::ensure;
-use crate::logistics::decimal::OrOverflow;
+use crate::logistics::decimal::{OrOverflow, digits};
 use crate::logistics::{Minerals, Seconds, Tons};
 
 const TONS_A_YEAR_PER_DRIVER: u32 = 5_000;
@@ -29,8 +29,10 @@ pub struct Export {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Launch {
     /// The elapsed time in years.
+    #[serde(serialize_with = "digits")]
     pub years: Decimal,
     /// The most that may leave.
+    #[serde(serialize_with = "digits")]
     pub budget: Tons,
     /// The packet, if there is one.
     #[serde(rename = "packet")]
@@ -46,8 +48,10 @@ pub struct Shipment {
     /// What it carries.
     pub contents: Minerals,
     /// The sum of that.
+    #[serde(serialize_with = "digits")]
     pub size: Tons,
     /// In km/s: the emptier the packet, the faster.
+    #[serde(serialize_with = "digits")]
     pub speed: Decimal,
     /// What the colony is left with.
     pub stock_after: Minerals,

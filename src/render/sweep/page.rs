@@ -2,7 +2,7 @@
 
 use base64::Engine;
 use image::RgbImage;
-use image::codecs::jpeg::JpegEncoder;
+use jpeg_encoder::{ColorType, Encoder};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use crate::render::numbers::{grouped, margin, short_beside};
@@ -15,7 +15,10 @@ impl Picture {
     /// A map full of noise is several times smaller as a JPEG; the exact PNG lies beside the page.
     pub fn new(image: &RgbImage) -> Self {
         let mut bytes = Vec::new();
-        image.write_with_encoder(JpegEncoder::new_with_quality(&mut bytes, 85)).expect("a map is within JPEG's limits");
+        let [width, height] = [image.width(), image.height()].map(|side| side as u16);
+        Encoder::new(&mut bytes, 85)
+            .encode(image, width, height, ColorType::Rgb)
+            .expect("a map is within JPEG's limits");
         Self(format!("data:image/jpeg;base64,{}", base64::engine::general_purpose::STANDARD.encode(bytes)))
     }
 
