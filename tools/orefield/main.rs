@@ -35,6 +35,10 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use ui::Outcome;
 
+/// Batches allocate on one thread and free on another, for which the system's allocator keeps faulting pages in.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// Grows, draws and mines ore fields for whole game zones, on the GPU and the CPU.
 #[derive(Parser)]
 #[command(version, max_term_width = 110)]

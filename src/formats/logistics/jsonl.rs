@@ -17,7 +17,7 @@ use crate::{Error, Result};
 
 /// The longest line.
 pub const MAX_LINE_BYTES: usize = 1 << 20;
-const BATCH_BYTES: u64 = 1 << 20;
+const BATCH_BYTES: u64 = 2 << 20;
 const LINES_A_TASK: usize = 256;
 
 /// Reads a file of any length in bounded memory. Blank lines are skipped.
