@@ -37,8 +37,8 @@ pub fn decode(area: Rect, data: &[u8]) -> Result<Node> {
     Ok(Node { area, amounts: bytes.as_chunks().0.iter().map(|&four| u32::from_le_bytes(four)).collect() })
 }
 
-/// A gzip stream. Amounts are noise between runs of zeros, so a search for repeats finds next to nothing: fdeflate,
-/// which only packs such runs, makes blobs of the same size several times as fast as zlib.
+/// A gzip stream. Amounts are noise between runs of zeros, so a search for repeats finds little: fdeflate only packs
+/// such runs, and its blobs are about a sixth larger than zlib's.
 fn compress(bytes: &[u8]) -> Vec<u8> {
     let zlib = fdeflate::compress_to_vec(bytes);
     let deflate = &zlib[2..zlib.len() - 4];

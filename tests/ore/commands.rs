@@ -181,3 +181,26 @@ fn the_stated_limits_are_within_reach() {
     scratch.write("w/mineralconfigs.csv", format!("{CONFIG_HEADER}0,1,1,50000,2147483647,0.5\n{configs}"));
     assert_eq!(scratch.ok("generate w --no-heatmaps --json").json()["nodes"], 10_000);
 }
+
+#[test]
+fn completions_know_the_commands_and_their_flags() {
+    for shell in ["bash", "zsh", "fish", "powershell"] {
+        let script = Scratch::new().ok(&format!("completions {shell}")).out;
+        assert!(["generate", "forecast", "no-heatmaps"].iter().all(|word| script.contains(word)), "{shell}");
+    }
+}
+
+#[test]
+fn a_world_built_in_code_is_sorted_and_checked() {
+    let zone = |id, materials: &[u8]| {
+        let layer = |&id| LayerSettings { material: MaterialId(id), ..settings(1, 9, 99, 0.5) };
+        let zone = Zone::new(ZoneId(id), "", 9, 9, TerrainKind::Flat).unwrap();
+        Zone { layers: materials.iter().map(layer).collect(), ..zone }
+    };
+    let world = |zones| World::new(Materials::of_the_game(), zones).map_err(|error| error.to_string());
+    assert_eq!(world(vec![zone(8, &[2, 1]), zone(3, &[])]).unwrap().zones, [zone(3, &[]), zone(8, &[1, 2])]);
+    assert_eq!(world(vec![zone(3, &[]), zone(3, &[])]).unwrap_err(), "zone 3 is listed twice");
+    assert_eq!(world(vec![zone(3, &[1, 2, 1])]).unwrap_err(), "zone 3 has material 1 twice");
+    assert!(world(vec![zone(3, &[99])]).unwrap_err().contains("unknown material 99"));
+    assert!(ZoneMap::on_ground(&zone(3, &[]), Mask::full(9, 8)).is_err());
+}

@@ -386,3 +386,16 @@ fn bench_measures_checks_and_remembers_the_sizes_given() {
     let saved: Value = serde_json::from_str(&scratch.text("tuning.json")).unwrap();
     assert_eq!(saved["profiles"][0], result["devices"][1]["profile"]);
 }
+
+#[test]
+fn a_sweep_of_format_1_still_merges_with_a_new_one() {
+    let scratch = Scratch::new();
+    scratch.write("old/sweep.db", std::fs::read(test_data("swept-1/sweep.db")).unwrap());
+    scratch.write("w/zones.csv", "id,name,width,height,terraformable,zonetype,terrain\n1,Small,64,48,0,1,flat\n");
+    scratch.write("w/mineralconfigs.csv", format!("{CONFIG_HEADER}1,1,2,40,90000,0.5\n"));
+    let sweep = "sweep w --no-maps";
+    scratch.ok(&format!("{sweep} --seeds 3..9 --out new"));
+    scratch.ok(&format!("{sweep} --seeds 0..9 --out whole"));
+    scratch.ok("merge old new --out merged");
+    assert_eq!(scratch.text("merged/report.json"), scratch.text("whole/report.json"));
+}

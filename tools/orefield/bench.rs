@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::ensure;
-use orefield::gpu::{Adapter, adapters};
+use orefield::gpu::{Adapter, Tuning, adapters};
 use orefield::render::chart::{self, Panel};
 use orefield::render::numbers::{grouped, percent, short};
 use orefield::store::output::Output;
@@ -113,12 +113,21 @@ fn title(device: &DeviceResult) -> String {
     }
 }
 
+/// The sizes in which a trial differs from the first.
+fn changes(first: Option<Tuning>, tuning: Tuning) -> String {
+    let (first, text) = (first.unwrap_or(tuning).to_string(), tuning.to_string());
+    let changed: Vec<_> = text.split(", ").filter(|&size| first.split(", ").all(|same| same != size)).collect();
+    if changed.is_empty() { "first sizes".into() } else { changed.join(", ") }
+}
+
 fn print(device: &DeviceResult) -> std::io::Result<()> {
     ui::print(format_args!("{}; start-up {:.3} s", title(device), device.start_seconds))?;
     let is_gpu = device.kind != "cpu";
+    let first_sizes = device.measurements.iter().find(|m| m.stage == Stage::Tuning).and_then(|m| m.tuning);
+    first_sizes.iter().try_for_each(|sizes| ui::print(format_args!("First sizes: {sizes}.")))?;
     let row = |m: &Measurement| {
         let what = match (m.stage, m.tuning) {
-            (Stage::Tuning, Some(tuning)) => tuning.to_string(),
+            (Stage::Tuning, Some(tuning)) => changes(first_sizes, tuning),
             (stage, _) => stage.name().into(),
         };
         let mut cells = vec![

@@ -74,7 +74,7 @@ impl Workload {
         let zone =
             Zone::new(ZoneId(1), "", 1024, 1024, if case.rough { TerrainKind::Island } else { TerrainKind::Flat })?;
         let mut map = ZoneMap::stand_in(&Zone { layers: vec![settings], ..zone })?;
-        // The rocks bend the brush on about a fifth of the ground, as on the game's own islands.
+        // Each rock bends the 15 brushes around it: a seventh of the ground, besides coasts and cliffs.
         let rocks = Mask::from_fn(1024, 1024, |tile| {
             case.rough && xxh3_64(&(tile.y << 16 | tile.x).to_le_bytes()).is_multiple_of(100)
         });
