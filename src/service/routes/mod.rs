@@ -3,6 +3,7 @@
 mod events;
 mod extract;
 mod logistics;
+mod material;
 mod nodes;
 mod pictures;
 mod status;
@@ -16,16 +17,16 @@ use axum::extract::DefaultBodyLimit;
 use axum::http::StatusCode;
 use axum::routing::get;
 use axum::{Json, Router, middleware};
-use serde::Deserialize;
+use utoipa::OpenApi;
 use utoipa::openapi::security::{Http, HttpAuthScheme, SecurityRequirement, SecurityScheme};
 use utoipa::openapi::{Content, Ref, RefOr, ResponseBuilder};
-use utoipa::{OpenApi, ToSchema};
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 use super::problem::{self, Answer, Problem};
 use super::{App, guard, viewer};
 use crate::world::{Material, MaterialId, Zone, ZoneId};
+use material::MaterialRef;
 
 type Shared = axum::extract::State<Arc<App>>;
 
@@ -100,15 +101,6 @@ fn describe_refusals(api: &mut utoipa::openapi::OpenApi, has_token: bool) {
             .add_security_scheme("token", SecurityScheme::Http(Http::new(HttpAuthScheme::Bearer)));
         api.security = Some(vec![SecurityRequirement::new("token", [""; 0])]);
     }
-}
-
-/// A material's name, in any letter case, or its number.
-#[derive(Deserialize, ToSchema)]
-#[serde(untagged, expecting = "a material's name or its number")]
-enum MaterialRef {
-    Number(u8),
-    #[schema(example = "titan")]
-    Name(String),
 }
 
 impl App {
