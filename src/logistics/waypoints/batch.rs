@@ -147,8 +147,9 @@ impl Waypoints {
 impl Group {
     fn run(&mut self, requests: &[Request], first: i64) {
         (self.placed, self.steps) = (Vec::with_capacity(self.requests.len()), Vec::with_capacity(self.requests.len()));
-        for &(index, place) in &self.requests {
-            let request = &requests[index as usize];
+        // Copying the requests first lets the cache misses of their scattered places overlap.
+        let copies: Vec<_> = self.requests.iter().map(|&(index, _)| requests[index as usize].clone()).collect();
+        for (&(index, place), request) in self.requests.iter().zip(&copies) {
             if let Some(waypoint) = self.sectors[place as usize].1.reuse(request) {
                 self.placed.push(Placed::new(waypoint, false, None));
                 self.steps.push(Step::Reused);
