@@ -137,7 +137,7 @@ impl Field {
         let (above, below) = (&above[..self.columns], &above[self.columns..][..self.columns]);
         let at =
             |column: usize| above[column] + ((below[column] - above[column]) >> self.step_bits) * (y % step) as i32;
-        // Eight values are written at a time. Where a cell has four, the next one writes over the rest.
+        // Eight values are written at a time. Where a cell has four, the rest may wrap, and the next writes over them.
         values.resize(((self.columns - 1) << self.step_bits) + 8, 0);
         let mut east = at(0);
         for column in 0..self.columns - 1 {
@@ -145,7 +145,7 @@ impl Field {
             let slope = (east - west) >> self.step_bits;
             for first in (0..step as usize).step_by(8) {
                 for (x, value) in values[(column << self.step_bits) + first..][..8].iter_mut().enumerate() {
-                    *value = west + slope * (first + x) as i32;
+                    *value = west.wrapping_add(slope.wrapping_mul((first + x) as i32));
                 }
             }
         }

@@ -99,6 +99,16 @@ fn islands_have_coasts_cliffs_plants_landmarks_and_no_ground_out_of_reach() {
 }
 
 #[test]
+fn an_island_of_any_small_size_has_its_zones_bounds() {
+    for (width, height) in (1..14).flat_map(|width| [1, 2, 5, 9, 300].map(|height| (width, height))) {
+        for (width, height) in [(width, height), (height, width)] {
+            let zone = Zone::new(ZoneId(width), "", width, height, TerrainKind::Island).unwrap();
+            assert_eq!(ZoneMap::stand_in(&zone).unwrap().terrain.ground.bounds(), zone.bounds());
+        }
+    }
+}
+
+#[test]
 fn an_island_keeps_the_landmarks_that_its_world_lists_and_may_be_tiny() {
     let landmarks = vec![Landmark { kind: LandmarkKind::Base, x: 1.0, y: 1.0 }];
     for (width, height) in [(1, 1), (3, 200), (65, 2)] {
