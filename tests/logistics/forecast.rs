@@ -153,6 +153,12 @@ fn a_destination_that_another_race_took_is_flagged_and_named_only_as_on_the_map(
 }
 
 #[test]
+fn a_destination_with_no_owner_still_receives() {
+    let forecast = save("UPDATE FCT_Population SET RaceID = NULL WHERE PopulationID = 100").json("");
+    assert_eq!(pick(&forecast["packets"], &["outcome"]), json!([["arrives"], ["arrives"]]));
+}
+
+#[test]
 fn the_load_rules_drop_rows_and_say_why() {
     let save = save(
         "INSERT INTO FCT_MassDriverPackets (PacketID, GameID, RaceID, SysID, DestID, Speed, Xcor, Ycor) VALUES

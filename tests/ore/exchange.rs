@@ -36,6 +36,9 @@ fn import_keeps_nearly_empty_nodes_and_reports_rows_without_settings() {
         .run("import w nodes.csv --out live")
         .exits(1)
         .says(&["zone 5, crude: skipped 1", "zone 77, titan: skipped 1"]);
+    let titan = scratch.run("import w nodes.csv --material titan --out titan").exits(1);
+    assert!(!titan.says(&["zone 77, titan: skipped 1"]).err.contains("crude"));
+    scratch.ok("import w nodes.csv --zone 5 --material titan --out chosen");
     let nodes = scratch.nodes("live");
     assert_eq!((nodes.len(), nodes[0].1.node.amount_at(Tile::new(21, 30))), (1, 1));
 }

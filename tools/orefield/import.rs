@@ -55,8 +55,10 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
         )
     };
     let filter = args.choice.filter.filter();
-    let is_chosen =
-        |&((zone, _), _): &_| filter.materials.is_empty() && (filter.zones.is_empty() || filter.zones.contains(&zone));
+    let named: Vec<_> = filter.materials.iter().filter_map(|name| Some(materials.find(name).ok()?.id)).collect();
+    let is_chosen = |&((zone, material), _): &_| {
+        (filter.zones.is_empty() || filter.zones.contains(&zone)) && (named.is_empty() || named.contains(&material))
+    };
     let findings: Vec<_> = skipped.into_iter().filter(is_chosen).map(finding).collect();
     let nodes: u64 = layers.iter().map(|layer| u64::from(layer.nodes)).sum();
     if args.json {

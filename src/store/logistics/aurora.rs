@@ -95,7 +95,7 @@ fn read_game(tables: Tables, choice: &Choice) -> Result<Save> {
         packet.size = if packet.size.is_zero() { total } else { packet.size };
     }
     save.colonies = colonies(tables, &of_race)?;
-    let others = tables.read_where::<OtherColony>(&format!("NOT {of_race}"), "")?;
+    let others = tables.read_where::<OtherColony>(&format!("({of_race}) IS NOT 1"), "")?;
     save.colonies.extend(others.into_iter().map(|OtherColony(id, colony)| (id, colony)));
     if !tables.has_column("FCT_Population", "ReserveDuranium")? {
         save.notes.push("The save has no reserves, so colonies are taken to keep nothing back.".into());
