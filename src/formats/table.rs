@@ -227,7 +227,10 @@ impl Layout {
                 ensure!(found.len() <= 1, "the header has the column {name} twice");
                 let is_typo =
                     |cell: &&str| strsim::osa_distance(&letters(cell).take(80).collect::<String>(), name) == 1;
-                if let Some(typo) = header.iter().find(is_typo).filter(|_| found.is_empty() && name.len() > 4) {
+                if found.is_empty()
+                    && name.len() > 4
+                    && let Some(typo) = header.iter().find(is_typo)
+                {
                     return Err(Error::invalid(format!(
                         "the header has {typo:?}, which is nearly {name}; correct it, or give it another name"
                     )));
@@ -308,8 +311,8 @@ impl Row<'_> {
 
     /// The same, which is at most `most`. That tells a decimal mark from one that separates thousands.
     pub fn number_up_to(&self, column: &str, most: f64) -> Result<f64> {
-        let as_thousands = self.get(column).and_then(|text| text.replace([',', '.'], "").parse::<f64>().ok());
-        self.number(column).or_else(|error| match as_thousands {
+        let as_thousands = || self.get(column).and_then(|text| text.replace([',', '.'], "").parse::<f64>().ok());
+        self.number(column).or_else(|error| match as_thousands() {
             Some(value) if value > most => self.fraction(column),
             _ => Err(error),
         })

@@ -23,7 +23,7 @@ impl Hash for Brush {
 
 /// A brush as a bitmap of 7 columns and 8 rows, which holds nearly any: a byte for each column, with a bit for each
 /// row. The top byte says where the bitmap lies and how far the brush reaches. No patch is 0.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(crate) struct Patch(pub(super) u64);
 
 impl Patch {

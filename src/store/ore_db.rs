@@ -204,7 +204,7 @@ impl Store {
         let terrain = real.map(|zone| Ok((zone.id, PackedTerrain::read(&db, zone.id)?)));
         let terrain = terrain.collect::<rusqlite::Result<BTreeMap<_, _>>>().map_err(Error::at(&path))?;
         let maps = move |zone: &Zone| {
-            read_map(&path, zone, || terrain.get(&zone.id).cloned().ok_or(rusqlite::Error::QueryReturnedNoRows))
+            read_map(&path, zone, || terrain.get(&zone.id).ok_or(rusqlite::Error::QueryReturnedNoRows))
         };
         let mut mine = Mine::new(world, seed, maps);
         mine.restore(

@@ -1,5 +1,6 @@
 //! A zone's real terrain as a row of `ore.db`.
 
+use std::borrow::Borrow;
 use std::io::Write;
 use std::path::Path;
 
@@ -12,7 +13,6 @@ use crate::world::{Mask, Relief, Terrain, TerrainKind, Zone, ZoneId, ZoneMap};
 use crate::{Error, Result};
 
 /// Packed once, however many stores it goes into.
-#[derive(Clone)]
 pub(super) struct PackedTerrain {
     masks: [Vec<u8>; 4],
     relief_step: u32,
@@ -87,16 +87,16 @@ impl PackedTerrain {
 }
 
 /// A zone's terrain: as `read` finds it in the database at `path`, or made again if it is a stand-in.
-pub(super) fn read_map(
+pub(super) fn read_map<P: Borrow<PackedTerrain>>(
     path: &Path,
     zone: &Zone,
-    read: impl FnOnce() -> rusqlite::Result<PackedTerrain>,
+    read: impl FnOnce() -> rusqlite::Result<P>,
 ) -> Result<ZoneMap> {
     if zone.terrain != TerrainKind::Layers {
         return ZoneMap::stand_in(zone);
     }
     let blame = |error: Error| error.within(format_args!("{}, terrain of zone {}", path.display(), zone.id));
-    read().map_err(Error::at(path))?.unpack(zone).map_err(blame)
+    read().map_err(Error::at(path))?.borrow().unpack(zone).map_err(blame)
 }
 
 fn gzip(bytes: &[u8]) -> Vec<u8> {

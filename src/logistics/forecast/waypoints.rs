@@ -62,8 +62,8 @@ impl Save {
     }
 
     pub(super) fn waypoint_fates(&self, increment: Seconds) -> Vec<WaypointFate> {
-        let kept = self.queues().flat_map(|(kept, _)| kept).collect::<Vec<_>>();
-        let holders: FxHashMap<_, _> = kept.into_iter().rev().map(|order| (order.waypoint, order)).collect();
+        let kept = self.queues().flat_map(|(kept, _)| kept);
+        let holders: FxHashMap<_, _> = kept.rev().map(|order| (order.waypoint, order)).collect();
         let fates = self.waypoints.iter().map(|waypoint| {
             let (outcome, time, reason) =
                 match (self.why_dropped(waypoint), waypoint.lasts_until(), holders.get(&waypoint.id)) {
@@ -104,7 +104,7 @@ impl Save {
     }
 
     /// For each fleet, its orders up to the first that leads nowhere, and that one with what is wrong with it.
-    fn queues(&self) -> impl Iterator<Item = (&[SavedOrder], Option<(&SavedOrder, String)>)> {
+    fn queues(&self) -> impl DoubleEndedIterator<Item = (&[SavedOrder], Option<(&SavedOrder, String)>)> {
         let waypoints: FxHashMap<_, _> = self.waypoints.iter().map(|waypoint| (waypoint.id, waypoint)).collect();
         let fault = move |order: &SavedOrder| match waypoints.get(&order.waypoint) {
             None if self.other_waypoints.contains(&order.waypoint) => None,

@@ -60,9 +60,8 @@ impl<'a> Plot<'a> {
 
     /// An arrowhead halfway along each stretch of a path that has room for one.
     pub fn arrows(&mut self, points: &[Point], color: Color) {
-        for [from, to] in
-            points.array_windows().map(|ends: &[Point; 2]| ends.map(|end| self.pixel(end))).collect::<Vec<_>>()
-        {
+        for &[from, to] in points.array_windows() {
+            let (from, to) = (self.pixel(from), self.pixel(to));
             let (length, tip) = ((to.0 - from.0).hypot(to.1 - from.1), (from.0.midpoint(to.0), from.1.midpoint(to.1)));
             let (dx, dy) = ((to.0 - from.0) / length, (to.1 - from.1) / length);
             for side in [-3.5, 3.5].into_iter().filter(|_| length >= 4.0 * PIECE) {
