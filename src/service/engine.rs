@@ -206,7 +206,7 @@ impl Worker {
         }
         if let Some(fault) = writer.take_failed_save() {
             self.metrics.failed_saves.inc();
-            (self.warn)(&format!("{fault}. Nothing is lost: the changes stay in ore.db-log until the next save"));
+            (self.warn)(&fault.to_string());
         }
         let committed = committed.map_err(Problem::from);
         if committed.is_ok() {

@@ -32,7 +32,7 @@ pub(super) struct PackedNode {
 #[derive(Serialize, Deserialize)]
 pub(super) struct Commit {
     pub counters: Counters,
-    accounts: Vec<(Place, Account)>,
+    pub accounts: Vec<(Place, Account)>,
     grown: Vec<PackedNode>,
     mined: Vec<(i64, Mined)>,
     pub events: Vec<Event>,

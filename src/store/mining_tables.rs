@@ -1,5 +1,7 @@
 //! The tables of `ore.db` that mining changes. SQLite's integers have a sign; unsigned ones keep their bits.
 
+use std::collections::BTreeMap;
+
 use rusqlite::{Connection, Error, Result, Row, params};
 
 use super::commit::{PackedNode, Pending};
@@ -30,20 +32,20 @@ fn area(row: &Row, first: usize) -> Result<Rect> {
     Ok(Rect::new(row.get(first)?, row.get(first + 1)?, row.get(first + 2)?, row.get(first + 3)?))
 }
 
-/// The counters, and how often the file has been saved.
+/// The counters, and the number of the save that wrote the file.
 pub(super) fn read_counters(db: &Connection) -> Result<(Counters, u64)> {
     let query = "SELECT seconds, max(nextnode, (SELECT ifnull(max(id), 0) + 1 FROM mineralnodes)), saves FROM clock";
     db.query_row(query, [], |row| Ok((Counters { clock: time(row, 0)?, next_node: row.get(1)? }, unsigned(row, 2)?)))
 }
 
-pub(super) fn read_accounts(db: &Connection) -> Result<Vec<(Place, Account)>> {
+pub(super) fn read_accounts(db: &Connection) -> Result<BTreeMap<Place, Account>> {
     let read = |row: &Row| {
         let [grown, imported, extracted, expired, culled] = [2, 3, 4, 5, 6].map(|column| unsigned(row, column));
         let flows =
             Flows { grown: grown?, imported: imported?, extracted: extracted?, expired: expired?, culled: culled? };
         Ok((place(row, 0)?, Account { flows, serial: row.get(7)?, flux_quiet_until: time(row, 8)? }))
     };
-    db.prepare("SELECT * FROM ledger ORDER BY zoneid, materialtype")?.query_map([], read)?.collect()
+    db.prepare("SELECT * FROM ledger")?.query_map([], read)?.collect()
 }
 
 pub(super) fn write_account(db: &Connection, (zone, material): Place, account: &Account) -> Result<()> {
@@ -127,11 +129,12 @@ pub(super) fn read_receipts(db: &Connection) -> Result<Vec<Receipt>> {
 /// latest `kept_receipts`, if that is known.
 pub(super) fn write_pending(
     db: &Connection,
+    saves: u64,
     pending: &Pending,
     nodes: &[PackedNode],
     kept_receipts: Option<usize>,
 ) -> Result<()> {
-    db.execute("UPDATE clock SET saves = saves + 1", [])?;
+    db.execute("UPDATE clock SET saves = ?", [saves.cast_signed()])?;
     if let Some(Counters { clock, next_node }) = pending.counters {
         db.execute("UPDATE clock SET seconds = ?, nextnode = ?", [clock.0 as i64, next_node])?;
     }

@@ -13,6 +13,7 @@ mod ore_db;
 mod ore_folder;
 pub mod output;
 mod receipts;
+mod save;
 mod simulate;
 mod sweep_db;
 mod sweep_folder;

@@ -10,7 +10,7 @@ use rusqlite::{Connection, OpenFlags};
 
 use super::commit::{PackedNode, Pending};
 use super::format::{Format, reopen};
-use super::log::{self, Header, Log, Snapshot};
+use super::log::{self, Header, Log, Snapshot, Tip};
 use super::receipts::Receipts;
 use super::terrain::{PackedTerrain, read_map};
 use super::{mining_tables, world_tables};
@@ -68,9 +68,8 @@ pub struct Store {
     seed: u64,
     /// As the file has them.
     counters: Counters,
-    accounts: Vec<(Place, Account)>,
-    header: Header,
-    log_size: u64,
+    accounts: BTreeMap<Place, Account>,
+    tip: Tip,
     pending: Pending,
 }
 
@@ -78,7 +77,11 @@ impl Store {
     /// Opens the store in a folder, or the file itself.
     pub fn open(dir: &Path) -> Result<Self> {
         let path = locate(dir)?;
-        let log = Snapshot::take(log::path_for(&path))?;
+        Self::with_log(&Snapshot::take(log::path_for(&path))?, path)
+    }
+
+    /// Opens `ore.db`, after its log has been read.
+    pub(super) fn with_log(log: &Snapshot, path: PathBuf) -> Result<Self> {
         let db = FORMAT.open(&path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
         // One transaction, so that every query sees the same ore.
         db.execute_batch("BEGIN").map_err(Error::at(&path))?;
@@ -90,8 +93,8 @@ impl Store {
         let (counters, saves) = mining_tables::read_counters(&db).map_err(Error::at(&path))?;
         let accounts = mining_tables::read_accounts(&db).map_err(Error::at(&path))?;
         let (header, mut pending) = (Header::new(saves, seed, &accounts), Pending::default());
-        let log_size = log.replay(header, |commit| postcard::from_bytes(commit).map(|commit| pending.add(commit)))?;
-        Ok(Self { db, path, world, origin, seed, counters, accounts, header, log_size, pending })
+        let tip = log.replay(header, |commit| postcard::from_bytes(commit).map(|commit| pending.add(commit)))?;
+        Ok(Self { db, path, world, origin, seed, counters, accounts, tip, pending })
     }
 
     /// The world time.
@@ -225,13 +228,18 @@ impl Store {
 
     /// For the holder of the writer's lock: the log, and the world time of the last save.
     pub(super) fn resume_log(&self) -> Result<(Log, Seconds)> {
-        Ok((Log::resume(&self.path, self.header, self.log_size)?, self.counters.clock))
+        Ok((Log::resume(&self.path, self.tip)?, self.counters.clock))
     }
 
-    /// For the holder of the writer's lock: writes and syncs a copy of the file that has the log folded in.
-    /// Returns the header of the log that will continue it.
-    pub(super) fn write_copy(self, copy: &Path, kept_receipts: Option<usize>) -> Result<Header> {
-        let Self { db, path, seed, pending, .. } = self;
+    /// The ledger that the next save would write.
+    pub(super) fn accounts(&self) -> BTreeMap<Place, Account> {
+        self.accounts.iter().chain(&self.pending.accounts).map(|(&place, &account)| (place, account)).collect()
+    }
+
+    /// For the holder of the writer's lock: writes and syncs a copy of the file that has the log folded in, and
+    /// that the log's latest header names.
+    pub(super) fn write_copy(self, copy: &Path, kept_receipts: Option<usize>) -> Result<()> {
+        let Self { db, path, tip, pending, .. } = self;
         let mut nodes: Vec<_> = pending.grown.values().cloned().collect();
         nodes.sort_by_key(|node| node.id);
         let is_saved = |id: &i64| nodes.binary_search_by_key(id, |node| node.id).is_err();
@@ -243,13 +251,11 @@ impl Store {
         let nodes = copied.and(nodes)?;
         let write = || {
             let db = reopen(copy)?;
-            mining_tables::write_pending(&db, &pending, &nodes, kept_receipts)?;
-            let header = Header::new(mining_tables::read_counters(&db)?.1, seed, &mining_tables::read_accounts(&db)?);
-            db.execute_batch("COMMIT").map(|()| header)
+            mining_tables::write_pending(&db, tip.header.saves, &pending, &nodes, kept_receipts)?;
+            db.execute_batch("COMMIT")
         };
-        let header = write().map_err(Error::at(copy))?;
-        File::options().write(true).open(copy).and_then(|file| file.sync_all()).map_err(Error::at(copy))?;
-        Ok(header)
+        write().map_err(Error::at(copy))?;
+        File::options().write(true).open(copy).and_then(|file| file.sync_all()).map_err(Error::at(copy))
     }
 }
 

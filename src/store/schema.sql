@@ -23,7 +23,7 @@ CREATE TABLE shortnodes (
 CREATE TABLE clock (
     seconds INTEGER NOT NULL,
     nextnode INTEGER NOT NULL,  -- no new node has a lower id
-    saves INTEGER NOT NULL      -- how many logs have been folded into this file
+    saves INTEGER NOT NULL      -- the number of the last save, by which ore.db-log names this file
 );
 INSERT INTO clock VALUES (0, 1, 0);
 

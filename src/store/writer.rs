@@ -1,20 +1,20 @@
 //! Mining a store, durably.
 //!
-//! Mining happens in memory. A commit appends what changed to the log and syncs it. A save folds the log into a
-//! copy of `ore.db`, and renames that over the original. So `ore.db` is never half written, readers need no lock
-//! and no recovery, and a crash at any moment leaves a store that holds every commit.
+//! Mining happens in memory. A commit appends what changed to the log and syncs it, and from time to time a save folds
+//! the log into `ore.db`. A crash at any moment leaves a store that holds every commit.
 
-use std::collections::BTreeSet;
-use std::fs::{self, File};
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::File;
 use std::path::{Path, PathBuf};
+use std::thread::JoinHandle;
 
 use super::commit::Commit;
 use super::lock::WriterLock;
-use super::log::{self, Log};
+use super::log::{Header, Log};
 use super::ore_db::{self, Store};
-use super::output::is_being_edited;
 use super::receipts::{Receipt, Receipts};
-use crate::mine::saved::{Counters, Listener};
+use super::save::{Save, Saved, reassure};
+use crate::mine::saved::{Account, Counters, Listener, Place};
 use crate::mine::{Event, Mine, Outcome, Request, Seconds};
 use crate::world::World;
 use crate::{Error, Result};
@@ -28,7 +28,7 @@ const SAVE_BYTES: u64 = 32 << 20;
 ///
 /// [`extract`](Self::extract), [`advance`](Self::advance) and [`start_zones`](Self::start_zones) work in memory.
 /// Acknowledge their results only after the next [`commit`](Self::commit), which any number of them can share.
-/// Dropping a writer loses what was not committed, and nothing else.
+/// Dropping a writer waits for a save that is under way. It loses what was not committed, and nothing else.
 ///
 /// ```no_run
 /// # use orefield::{mine::Request, store::Writer, world::*};
@@ -44,6 +44,7 @@ pub struct Writer {
     state: State,
     /// Whether memory is ahead of a commit that failed, and could not be read back from disk yet.
     is_stale: bool,
+    saving: Option<JoinHandle<Result<Saved>>>,
     failed_save: Option<Error>,
     listeners: Vec<Listener>,
     _lock: WriterLock,
@@ -57,22 +58,26 @@ struct State {
     receipts: Option<Receipts>,
     new_receipts: Vec<Receipt>,
     committed: Counters,
-    /// The next save is due at this world time, or at this size of the log.
-    save_at: (Seconds, u64),
+    /// The whole store's, as committed.
+    accounts: BTreeMap<Place, Account>,
+    /// The world time at which the last save began.
+    saved_at: Seconds,
+    /// The bytes of the commits since then.
+    unsaved_bytes: u64,
 }
 
 impl State {
     /// Loads the whole store, or only the zones of `part`.
     fn load(store: Store, part: Option<&World>) -> Result<Self> {
-        let (log, saved_at) = store.resume_log()?;
+        let ((log, saved_at), accounts) = (store.resume_log()?, store.accounts());
         let receipts = part.is_none().then(|| store.receipts()).transpose()?;
         let mut mine = match part {
             Some(world) => store.into_part(world)?,
             None => store.into_mine()?,
         };
         mine.track_changes();
-        let (committed, save_at) = (mine.counters(), (Seconds(saved_at.0 + SAVE_INTERVAL.0), SAVE_BYTES));
-        Ok(Self { mine, log, receipts, new_receipts: Vec::new(), committed, save_at })
+        let (committed, unsaved_bytes) = (mine.counters(), log.tip().end);
+        Ok(Self { mine, log, receipts, new_receipts: Vec::new(), committed, accounts, saved_at, unsaved_bytes })
     }
 }
 
@@ -92,7 +97,7 @@ impl Writer {
     }
 
     fn new(state: State, path: PathBuf, lock: WriterLock) -> Self {
-        Self { path, state, is_stale: false, failed_save: None, listeners: Vec::new(), _lock: lock }
+        Self { path, state, is_stale: false, saving: None, failed_save: None, listeners: Vec::new(), _lock: lock }
     }
 
     /// The ore, the clock, the ledger and the events, with what has not been committed yet.
@@ -139,36 +144,50 @@ impl Writer {
     /// Puts everything since the last commit on disk, all or nothing, with one sync. If nothing has changed it
     /// costs nothing. After an error, a full disk say, the writer is back at the last commit and can go on.
     ///
-    /// When a save is due it follows. Should that fail, the log keeps everything and a later commit tries again.
+    /// When a save is due it begins, on a thread of its own. Should that fail, the log keeps everything and a later
+    /// commit tries again.
     pub fn commit(&mut self) -> Result<()> {
-        if let Err(error) = self.append() {
-            self.is_stale = true;
-            if let Ok(state) = Store::open(&self.path).and_then(|store| State::load(store, None)) {
-                (self.state, self.is_stale) = (state, false);
-            }
-            return Err(error);
+        self.commit_only()?;
+        let State { mine, saved_at, unsaved_bytes, .. } = &self.state;
+        let is_due = mine.clock().0 >= saved_at.0 + SAVE_INTERVAL.0 || *unsaved_bytes >= SAVE_BYTES;
+        if is_due || self.saving.as_ref().is_some_and(JoinHandle::is_finished) {
+            self.wait_for_save();
         }
-        let (time, size) = self.state.save_at;
-        if self.state.mine.clock() >= time || self.state.log.size() >= size {
-            self.failed_save = self.fold().err();
+        if is_due {
+            match self.begin_save().and_then(Save::spawn) {
+                Ok(thread) => self.saving = Some(thread),
+                Err(error) => self.failed_save = Some(error),
+            }
         }
         Ok(())
     }
 
     /// Why the last save that followed a commit failed, if it did and this has not been asked since.
     pub fn take_failed_save(&mut self) -> Option<Error> {
-        self.failed_save.take()
+        self.failed_save.take().map(reassure)
     }
 
     /// Commits, and folds the log into `ore.db`.
     pub fn save(&mut self) -> Result<()> {
-        self.commit()?;
-        self.fold()
+        self.commit_only()?;
+        self.wait_for_save();
+        let saved = self.begin_save().and_then(Save::run);
+        saved.and_then(|saved| saved.shorten(&mut self.state.log)).map_err(reassure)
     }
 
     /// Saves, and lets the next writer in.
     pub fn close(mut self) -> Result<()> {
         self.save()
+    }
+
+    fn commit_only(&mut self) -> Result<()> {
+        self.append().inspect_err(|_| {
+            self.wait_for_save();
+            self.is_stale = true;
+            if let Ok(state) = Store::open(&self.path).and_then(|store| State::load(store, None)) {
+                (self.state, self.is_stale) = (state, false);
+            }
+        })
     }
 
     fn append(&mut self) -> Result<()> {
@@ -180,32 +199,38 @@ impl Writer {
         if commit.is_idle() && commit.counters == state.committed {
             return Ok(());
         }
-        state.log.append(&postcard::to_allocvec(&commit).map_err(Error::at(&self.path))?)?;
-        state.committed = commit.counters;
+        let bytes = postcard::to_allocvec(&commit).map_err(Error::at(&self.path))?;
+        state.log.append(&bytes)?;
+        (state.committed, state.unsaved_bytes) = (commit.counters, state.unsaved_bytes + bytes.len() as u64);
+        state.accounts.extend(commit.accounts);
         for event in &commit.events {
             self.listeners.iter_mut().for_each(|listener| listener(event));
         }
         Ok(())
     }
 
-    fn fold(&mut self) -> Result<()> {
-        let State { mine, log, receipts, save_at, .. } = &mut self.state;
-        *save_at = (Seconds(mine.clock().0 + SAVE_INTERVAL.0), log.size() + SAVE_BYTES);
-        if log.size() > 0 {
-            if is_being_edited(&self.path) {
-                // SQLite would apply that tool's journal to the new file.
-                return Err(Error::at(&self.path)("it cannot be saved while another program is editing it"));
-            }
-            let copy = self.path.with_added_extension("saving");
-            let written = Store::open(&self.path)?.write_copy(&copy, receipts.as_ref().map(Receipts::count));
-            let rename = |header| fs::rename(&copy, &self.path).map(|()| header).map_err(Error::at(&self.path));
-            log.restart(written.and_then(rename).inspect_err(|_| drop(fs::remove_file(&copy)))?);
-            save_at.1 = SAVE_BYTES;
-            // Until the new name is on disk, the old log is all that a power cut would leave.
-            log::sync_folder(&self.path).map_err(Error::at(&self.path)).inspect_err(|_| self.is_stale = true)?;
+    /// Marks the log. No other save may be under way.
+    fn begin_save(&mut self) -> Result<Save> {
+        let State { mine, log, receipts, accounts, saved_at, unsaved_bytes, .. } = &mut self.state;
+        (*saved_at, *unsaved_bytes) = (mine.clock(), 0);
+        if log.tip().end > 0 {
+            log.mark(Header::new(log.tip().header.saves + 1, mine.seed(), accounts))?;
         }
-        log.discard_old();
-        Ok(())
+        let kept_receipts = receipts.as_ref().map(Receipts::count);
+        Ok(Save { store: self.path.clone(), log_end: log.tip().end, kept_receipts })
+    }
+
+    fn wait_for_save(&mut self) {
+        let Some(thread) = self.saving.take() else { return };
+        let saved = thread.join().unwrap_or_else(|_| Err(Error::at(&self.path)("the thread that saved it panicked")));
+        self.failed_save = saved.and_then(|saved| saved.shorten(&mut self.state.log)).err();
+    }
+}
+
+impl Drop for Writer {
+    fn drop(&mut self) {
+        // The lock must outlast the save.
+        self.wait_for_save();
     }
 }
 

@@ -261,9 +261,7 @@ fn a_reader_that_races_with_saves_never_misses_a_commit() {
     std::thread::scope(|scope| {
         scope.spawn(move || {
             for cycles in 1..=150 {
-                writer.extract(&[at(TITAN, 0, 0)]);
-                writer.advance(Seconds(900)).unwrap();
-                writer.commit().unwrap();
+                commit_cycle(&mut writer, 600);
                 sender.send(1500 * cycles).unwrap();
             }
         });
@@ -275,23 +273,86 @@ fn a_reader_that_races_with_saves_never_misses_a_commit() {
     });
 }
 
+/// The ore that `ore.db` alone knows to be gone from the rich node.
+fn extracted_in_table(scratch: &Scratch) -> u64 {
+    let db = rusqlite::Connection::open(scratch.path("out/ore.db")).unwrap();
+    let data: Vec<u8> = db.query_row("SELECT data FROM mineralnodes WHERE id = 1", [], |row| row.get(0)).unwrap();
+    2_000_000_000 - orefield::formats::blob::decode(node(0, 0, 1, &[0]).area, &data).unwrap().total()
+}
+
+/// One cycle, and then this many seconds.
+fn commit_cycle(writer: &mut Writer, seconds: u64) {
+    writer.extract(&[at(TITAN, 0, 0)]);
+    writer.advance(Seconds(seconds)).unwrap();
+    writer.commit().unwrap();
+}
+
 #[test]
 fn the_log_is_folded_into_mineralnodes_after_thirty_minutes_and_at_a_clean_exit() {
+    for (steps, expected) in
+        [(&[1799][..], 0), (&[1799, 1], 3000), (&[1799, 1, 1799], 3000), (&[1800, 0, 1800, 0], 4500)]
+    {
+        let scratch = rich();
+        let mut writer = open(&scratch);
+        steps.iter().for_each(|&seconds| commit_cycle(&mut writer, seconds));
+        drop(writer);
+        let all = 1500 * steps.len() as u64;
+        assert_eq!((extracted_in_table(&scratch), extracted(&scratch)), (expected, all));
+        open(&scratch).close().unwrap();
+        assert_eq!((extracted_in_table(&scratch), scratch.path("out/ore.db-log").exists()), (all, false));
+    }
+}
+
+#[test]
+fn a_log_that_a_save_has_begun_on_continues_both_the_old_store_and_the_new() {
     let scratch = rich();
-    let in_table = || {
-        let db = rusqlite::Connection::open(scratch.path("out/ore.db")).unwrap();
-        let data: Vec<u8> = db.query_row("SELECT data FROM mineralnodes WHERE id = 1", [], |row| row.get(0)).unwrap();
-        2_000_000_000 - orefield::formats::blob::decode(node(0, 0, 1, &[0]).area, &data).unwrap().total()
-    };
+    let (old, mut writer) = (fs::read(scratch.path("out/ore.db")).unwrap(), open(&scratch));
+    commit_cycle(&mut writer, 0);
+    // This name stays with the file when the writer replaces it.
+    fs::hard_link(scratch.path("out/ore.db-log"), scratch.path("log")).unwrap();
+    commit_cycle(&mut writer, 1800);
+    commit_cycle(&mut writer, 0);
+    drop(writer);
+    let (new, log) = (fs::read(scratch.path("out/ore.db")).unwrap(), fs::read(scratch.path("log")).unwrap());
+    for (store, in_table) in [(old, 0), (new, 3000)] {
+        scratch.write("out/ore.db", store);
+        scratch.write("out/ore.db-log", &log);
+        assert_eq!((extracted_in_table(&scratch), extracted(&scratch)), (in_table, 4500));
+        let mut writer = open(&scratch);
+        commit_cycle(&mut writer, 0);
+        writer.close().unwrap();
+        assert_eq!((extracted_in_table(&scratch), extracted(&scratch)), (6000, 6000));
+    }
+}
+
+#[test]
+fn a_reader_of_the_log_of_a_failed_save_repeats_nothing_after_the_next() {
+    let scratch = rich();
     let mut writer = open(&scratch);
-    for (by, expected) in [(1799, 0), (1, 3000), (1799, 3000)] {
-        writer.extract(&[at(TITAN, 0, 0)]);
-        writer.advance(Seconds(by)).unwrap();
+    commit_cycle(&mut writer, 0);
+    fs::create_dir(scratch.path("out/ore.db.saving")).unwrap();
+    assert!(writer.save().unwrap_err().to_string().contains("Nothing is lost"));
+    fs::remove_dir(scratch.path("out/ore.db.saving")).unwrap();
+    // The ledger is the same at both saves.
+    for _ in 0..2 {
+        writer.advance(Seconds(1)).unwrap();
         writer.commit().unwrap();
-        assert_eq!(in_table(), expected);
+        fs::copy(scratch.path("out/ore.db-log"), scratch.path(&format!("log-{}", writer.mine().clock().0))).unwrap();
     }
     writer.close().unwrap();
-    assert_eq!((in_table(), scratch.path("out/ore.db-log").exists()), (4500, false));
+    fs::copy(scratch.path("log-1"), scratch.path("out/ore.db-log")).unwrap();
+    assert_eq!((load(&scratch).clock(), extracted(&scratch)), (Seconds(2), 1500));
+}
+
+#[test]
+fn writers_may_fill_all_of_rayons_threads() {
+    rayon::broadcast(|_| {
+        let scratch = rich();
+        let mut writer = open(&scratch);
+        (0..3).for_each(|_| commit_cycle(&mut writer, 1800));
+        drop(writer);
+        assert_eq!(extracted_in_table(&scratch), 4500);
+    });
 }
 
 #[test]

@@ -69,7 +69,7 @@ pub fn note(message: impl Display) {
 /// Tells the user if a store's log could not be folded in. The command has done its work all the same.
 pub fn note_unsaved(saved: orefield::Result<()>) {
     if let Err(error) = saved {
-        note(format_args!("note: {error}. Nothing is lost: the changes stay in ore.db-log until the next save."));
+        note(format_args!("note: {error}."));
     }
 }
 
