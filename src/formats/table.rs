@@ -49,6 +49,8 @@ struct Layout {
     start: csv::Position,
     header: StringRecord,
     places: Vec<(&'static str, usize)>,
+    /// Whether a row may leave its last column empty.
+    may_end_empty: bool,
 }
 
 impl Table {
@@ -80,7 +82,7 @@ impl Table {
 
     /// Whether it has the column.
     pub fn has(&self, column: &str) -> bool {
-        self.layout.places.iter().any(|(name, _)| *name == column)
+        self.layout.place(column).is_some()
     }
 
     /// What `read` makes of each row of data, in parallel; or the error of the first bad row. Each run of rows
@@ -192,6 +194,10 @@ fn letters(cell: &str) -> impl Iterator<Item = char> {
 }
 
 impl Layout {
+    fn place(&self, column: &str) -> Option<usize> {
+        self.places.iter().find(|(name, _)| *name == column).map(|&(_, place)| place)
+    }
+
     fn find(text: &str, columns: &Columns) -> Result<Self> {
         let opening_rows = SEPARATORS.iter().flat_map(|&separator| {
             let mut reader = reader(text, separator);
@@ -237,7 +243,9 @@ impl Layout {
                 }
                 places.extend(found.first().map(|&place| (name, place)));
             }
-            return Ok(Self { separator: *separator, start: start.clone(), header: header.clone(), places });
+            let may_end_empty = places[..columns.required.len()].iter().all(|&(_, place)| place + 1 < header.len());
+            let (separator, start, header) = (*separator, start.clone(), header.clone());
+            return Ok(Self { separator, start, header, places, may_end_empty });
         }
 
         let is_number = |cell: &str| cell.trim().parse::<u64>().is_ok();
@@ -249,7 +257,7 @@ impl Layout {
                     record.position().cloned().unwrap_or(csv::Position::new()),
                     places.iter().map(|(name, _)| name).collect(),
                 );
-                Ok(Self { separator: *separator, start, header, places })
+                Ok(Self { separator: *separator, start, header, places, may_end_empty: false })
             }
             _ => Err(Error::invalid(format!(
                 "no header row names the columns {wanted}{}. In Management Studio, turn on \"Include column headers when copying \
@@ -269,8 +277,21 @@ pub struct Row<'a> {
 impl Row<'_> {
     /// The cell, unless it is empty or `NULL` or the table has no such column.
     pub fn get(&self, column: &str) -> Option<&str> {
-        let &(_, place) = self.layout.places.iter().find(|(name, _)| *name == column)?;
-        Some(self.record.get(place)?.trim()).filter(|cell| !cell.is_empty() && !cell.eq_ignore_ascii_case("null"))
+        let cell = self.record.get(self.layout.place(column)?)?.trim();
+        Some(cell).filter(|cell| !cell.is_empty() && !cell.eq_ignore_ascii_case("null"))
+    }
+
+    /// An unquoted decimal comma makes two cells of one. Where the row ended in an empty cell, only its length tells.
+    fn check_unsplit(&self, column: &str) -> Result<(), &'static str> {
+        let Self { layout, record } = self;
+        let is_digits = |place| record.get(place).is_some_and(|cell| cell.trim().parse::<i64>().is_ok());
+        let may_be_split = record.len() > layout.header.len() && layout.separator == b',' && layout.may_end_empty;
+        if may_be_split && layout.place(column).is_some_and(|place| is_digits(place) && is_digits(place + 1)) {
+            return Err(
+                "the row has more cells than the header, so the next may be its decimals; write a decimal point",
+            );
+        }
+        Ok(())
     }
 
     /// What `read` makes of the cell, if there is one.
@@ -301,12 +322,12 @@ impl Row<'_> {
 
     /// A finite number, if the cell has anything.
     pub fn optional_number(&self, column: &str) -> Result<Option<f64>> {
-        self.optional(column, |text| cell::number(text, self.layout.separator))
+        self.optional(column, |text| self.check_unsplit(column).and(cell::number(text, self.layout.separator)))
     }
 
     /// The same, which must be there.
     pub fn number(&self, column: &str) -> Result<f64> {
-        self.required(column, |text| cell::number(text, self.layout.separator))
+        self.required(column, |text| self.check_unsplit(column).and(cell::number(text, self.layout.separator)))
     }
 
     /// The same, which is at most `most`. That tells a decimal mark from one that separates thousands.
@@ -320,7 +341,7 @@ impl Row<'_> {
 
     /// A number that cannot be in the thousands, so that a comma in it is a decimal one.
     pub fn fraction(&self, column: &str) -> Result<f64> {
-        self.required(column, |text| cell::number(&text.replace(',', "."), b','))
+        self.required(column, |text| self.check_unsplit(column).and(cell::number(&text.replace(',', "."), b',')))
     }
 
     /// 0 or 1, True or False, if the cell has anything.

@@ -87,6 +87,13 @@ impl Mine {
         Ok(events)
     }
 
+    /// Grows at once what the next tick would.
+    pub(super) fn fill_layers(&mut self) -> Result<()> {
+        self.load_terrain(Field::wants_nodes)?;
+        self.renew(Field::wants_nodes, |_| Vec::new(), true, &mut Vec::new());
+        Ok(())
+    }
+
     /// Moves the clock on, expiring and replacing nodes on the way. Returns the events. After an error nothing
     /// has changed.
     pub fn advance(&mut self, by: Seconds) -> Result<Vec<Event>> {

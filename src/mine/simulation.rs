@@ -133,6 +133,8 @@ impl Simulation {
         let mut worked_nodes = vec![None; drills.len()];
         let mut tallies: BTreeMap<_, Tally> = BTreeMap::new();
         drills.iter().for_each(|drill| tallies.entry(drill.material).or_default().miners += 1);
+        // What a layer lacks at the start is part of the stock, not of the turnover.
+        mine.fill_layers()?;
         let (began, steps, mut times) = (mine.clock(), self.length.0 / self.cycle.0, Vec::new());
         let at_start = stock(mine, &places);
         for step in 0..=steps {

@@ -91,6 +91,7 @@ fn a_malformed_row_refuses_the_whole_file() {
         ("1,titan,3,4,1e12,0", "modifier is 1000000000000"),
         ("1,titan,3,4,1,maybe", "enabler is \"maybe\""),
         ("1,titan,3,4,1,5,0", "7 cells"),
+        ("1,titan,3,4,2,1,", "may be its decimals"),
         ("1,titan,3,4,1,\"0", "never closed"),
         ("#REF!,#REF!,#REF!,#REF!", "#REF!"),
         ("(1),titan,3,4", "zone is \"(1)\""),
@@ -183,4 +184,12 @@ fn fifty_miners_take_a_daoden_crude_fields_stock_in_a_day_and_a_half() {
     {
         scratch.run(&format!("simulate out {bad}")).exits(2);
     }
+}
+
+#[test]
+fn what_a_layer_lacks_when_a_simulation_starts_is_stock_and_not_turnover() {
+    let scratch = store_with(small_world(&[TITAN], 5), &[]);
+    let report = scratch.ok("simulate out --miners 1 --for 1h --modifier 0.001 --no-heatmaps --json").json();
+    let figures = ["nodes", "grown", "extracted"].map(|name| report["materials"][0][name].as_u64());
+    assert_eq!(figures, [5, 0, 360].map(Some));
 }
