@@ -120,12 +120,14 @@ impl Visits {
                 }
             }
         }
+        let mut fresh = u16x16::splat(simd, 0);
         for &(tile, patch) in &found {
             let cell = self.cell(tile.x as i32, tile.y as i32);
             let stays = std::mem::take(&mut self.stays[cell]);
-            self.add::<S, 6>(simd, ground, tile, patch, stays);
+            fresh += self.add::<S, 6>(simd, ground, tile, patch, stays);
             widest = widest.max(patch.0);
         }
+        self.covered += u32::from(fresh.reduce_sum());
         self.touched = self.touched.union(bounds.grown(Patch(widest).reach()));
         self.rough_stays = found;
         self.spread(simd, bounds);
@@ -180,21 +182,30 @@ impl Visits {
 
     #[inline(always)]
     fn add_one<S: Simd>(&mut self, simd: S, ground: &Ground, tile: Tile, times: u16) -> Patch {
-        if ground.is_rough(tile) {
+        let (patch, fresh) = if ground.is_rough(tile) {
             let patch = ground.rough_patch(tile);
-            self.add::<S, 6>(simd, ground, tile, patch, times);
-            patch
+            (patch, self.add::<S, 6>(simd, ground, tile, patch, times))
         } else {
-            self.add::<S, 4>(simd, ground, tile, Patch::OPEN, times);
-            Patch::OPEN
-        }
+            (Patch::OPEN, self.add::<S, 4>(simd, ground, tile, Patch::OPEN, times))
+        };
+        self.covered = self.covered.wrapping_add_signed((fresh.reduce_sum() as i16).into());
+        patch
     }
 
     /// Adds `times`, with wrapping, to each count under the brush. One that has more than `ROWS` rows is slower.
+    /// The sum of the lanes that it returns is still to be added to `covered`.
     #[inline(always)]
-    fn add<S: Simd, const ROWS: usize>(&mut self, simd: S, ground: &Ground, tile: Tile, patch: Patch, times: u16) {
+    fn add<S: Simd, const ROWS: usize>(
+        &mut self,
+        simd: S,
+        ground: &Ground,
+        tile: Tile,
+        patch: Patch,
+        times: u16,
+    ) -> u16x16<S> {
         if patch.columns() == 0 {
-            return self.add_long(&ground.brush(tile), tile, times);
+            self.add_long(&ground.brush(tile), tile, times);
+            return u16x16::splat(simd, 0);
         }
         // Vectors start on every eighth column. A load that straddled an earlier stamp's store would stall.
         let (left, top) = patch.corner(tile);
@@ -215,7 +226,7 @@ impl Visits {
             after.store_slice(counts);
             rows >>= 1;
         }
-        self.covered = self.covered.wrapping_add_signed((fresh.reduce_sum() as i16).into());
+        fresh
     }
 
     #[cold]
