@@ -45,7 +45,7 @@ impl World {
     /// Carries out an action. The first event is the action itself.
     pub fn apply(&mut self, action: &Action) -> Result<Vec<Event>> {
         self.journal = Some(vec![Happening::Acted { action: Box::new(action.clone()) }]);
-        let done = self.carry_out(action);
+        let done = self.carry_out(action).map_err(|error| self.former.explain(error));
         let happened = self.journal.take().into_iter().flatten();
         done.map(|()| happened.map(|what| self.event(what)).collect())
     }
@@ -83,7 +83,7 @@ impl World {
                 (body.position, body.motion) = (to, Motion::Still);
             }
             Action::RemoveBody { body } => {
-                self.former_bodies.insert(body, find(&self.chart.bodies, body)?.name.clone());
+                self.former.bodies.insert(body, find(&self.chart.bodies, body)?.name.clone());
                 self.chart.bodies.remove(&body);
             }
             Action::RemoveSystem { system } => self.remove_system(system)?,
@@ -101,7 +101,7 @@ impl World {
 
     fn drop_colony(&mut self, id: ColonyId) {
         if let Some(colony) = self.colonies.remove(&id) {
-            self.former_colonies.insert(id, colony.name);
+            self.former.colonies.insert(id, colony.name);
             self.record(Happening::ColonyLost { colony: id, stock: colony.books.stock });
         }
     }
@@ -116,12 +116,15 @@ impl World {
 
         self.totals = totals;
         self.packets.remove_system(system);
-        self.chart.systems.remove(&system);
+        self.former.systems.extend(self.chart.systems.remove(&system).map(|gone| (system, gone.name)));
         self.chart.stars.retain(|_, star| star.system != system);
         self.chart.jump_points.retain(|_, point| point.system != system);
         let bodies = self.chart.bodies.extract_if(.., |_, body| body.system == system);
-        self.former_bodies.extend(bodies.map(|(id, body)| (id, body.name)));
-        self.fleets.retain(|_, fleet| fleet.system != system);
+        self.former.bodies.extend(bodies.map(|(id, body)| (id, body.name)));
+        for (id, fleet) in self.fleets.extract_if(.., |_, fleet| fleet.system == system).collect::<Vec<_>>() {
+            self.former.fleets.insert(id, fleet.name.clone());
+            self.record(Happening::FleetLost { fleet: id, name: fleet.name, orders: fleet.orders.len() });
+        }
         self.salvos.retain(|_, salvo| salvo.system != system);
         packets.iter().for_each(|packet| self.record(packet.lost(LossCause::SystemRemoved)));
         colonies.into_iter().for_each(|id| self.drop_colony(id));

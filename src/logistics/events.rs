@@ -98,12 +98,16 @@ pub enum Happening {
     FleetJumped { fleet: FleetId, name: String, system: SystemId, at: Point, to_system: SystemId, to: Point },
     /// A fleet's destination was gone or at (0, 0), so its whole queue was cleared.
     OrdersLost { fleet: FleetId, name: String, orders: usize, at: Point },
+    /// A fleet was removed with its system.
+    FleetLost { fleet: FleetId, name: String, orders: usize },
     /// A fleet's fire control found its waypoint gone.
     TargetingProblem { fleet: FleetId, name: String },
-    /// A salvo reached where its waypoint is, or was.
-    SalvoArrived { salvo: SalvoId, waypoint: WaypointId, at: Point },
+    /// A salvo reached where its waypoint is, or was; then it has no `name`.
+    SalvoArrived { salvo: SalvoId, waypoint: WaypointId, name: Option<String>, at: Point },
     /// The caller did something.
     Acted { action: Box<Action> },
+    /// A timed action could no longer be carried out, and the caller chose to go on without it.
+    Skipped { reason: String },
 }
 
 /// Why a packet was lost.

@@ -22,6 +22,7 @@ pub mod decimal;
 mod events;
 mod fleets;
 pub mod forecast;
+mod former;
 mod geometry;
 mod ids;
 mod minerals;

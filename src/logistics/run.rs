@@ -34,6 +34,13 @@ pub struct Run {
     pub log: Vec<Event>,
 }
 
+impl Timed {
+    /// Carries it out. An error tells where it was written.
+    pub fn apply(&self, world: &mut World) -> Result<Vec<Event>> {
+        world.apply(&self.action).map_err(|error| error.within(&self.origin))
+    }
+}
+
 impl Run {
     /// The most increments in one call of [`advance`](Self::advance).
     pub const MAX_INCREMENTS: i64 = 10_000_000;
@@ -49,9 +56,15 @@ impl Run {
     ///
     /// Increments end at multiples of their length. A timed action or the end of the span cuts one in two. On an
     /// error the run stands at the end of its last whole increment or action.
-    pub fn advance_watching(
+    pub fn advance_watching(&mut self, span: Seconds, watch: impl FnMut(&World, &[Event]) -> Result<()>) -> Result<()> {
+        self.advance_acting(span, Timed::apply, watch)
+    }
+
+    /// The same, with `act` to carry out each action that falls due.
+    pub fn advance_acting(
         &mut self,
         span: Seconds,
+        mut act: impl FnMut(&Timed, &mut World) -> Result<Vec<Event>>,
         mut watch: impl FnMut(&World, &[Event]) -> Result<()>,
     ) -> Result<()> {
         span.check("the time to run")?;
@@ -66,8 +79,8 @@ impl Run {
         let mut seen = self.log.len();
         loop {
             let now = self.world.clock.now;
-            while let Some(Timed { action, origin, .. }) = self.schedule.front().filter(|timed| timed.at <= now) {
-                self.log.extend(self.world.apply(action).map_err(|error| error.within(origin))?);
+            while let Some(timed) = self.schedule.front().filter(|timed| timed.at <= now) {
+                self.log.extend(act(timed, &mut self.world)?);
                 self.schedule.pop_front();
             }
             watch(&self.world, &self.log[seen..])?;

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use super::decimal::OrOverflow;
+use super::former::Former;
 use super::ids::find;
 use super::packets::{Packet, Packets};
 use super::waypoints::{Salvo, Waypoints};
 use super::{
-    BodyId, Chart, Clock, Colony, ColonyId, Event, Fleet, FleetId, Happening, Minerals, PacketId, RaceId, SalvoId,
-    SystemId,
+    Chart, Clock, Colony, ColonyId, Event, Fleet, FleetId, Happening, Minerals, PacketId, RaceId, SalvoId, SystemId,
 };
 use crate::Result;
 use crate::error::ensure;
@@ -19,11 +19,9 @@ pub struct World {
     pub(crate) chart: Chart,
     pub(crate) clock: Clock,
     pub(crate) colonies: BTreeMap<ColonyId, Colony>,
-    /// The names of removed colonies, for the log.
-    pub(crate) former_colonies: BTreeMap<ColonyId, String>,
+    pub(crate) former: Former,
     pub(crate) packets: Packets,
     pub(crate) totals: Totals,
-    pub(crate) former_bodies: BTreeMap<BodyId, String>,
     pub(crate) waypoints: Waypoints,
     pub(crate) fleets: BTreeMap<FleetId, Fleet>,
     pub(crate) salvos: BTreeMap<SalvoId, Salvo>,
@@ -89,11 +87,6 @@ impl World {
         find(&self.colonies, id)
     }
 
-    /// A colony's name, even after its removal.
-    pub fn colony_name(&self, id: ColonyId) -> Option<&str> {
-        self.colonies.get(&id).map(|colony| &colony.name).or(self.former_colonies.get(&id)).map(String::as_str)
-    }
-
     /// The packets in flight.
     pub fn packets(&self) -> &Packets {
         &self.packets
@@ -113,7 +106,7 @@ impl World {
             colony.check()
         };
         check().map_err(|error| error.within(format!("colony {:?}", colony.name)))?;
-        self.former_colonies.remove(&id);
+        self.former.colonies.remove(&id);
         self.colonies.insert(id, colony);
         Ok(())
     }
@@ -156,11 +149,6 @@ impl World {
     /// The packets that a race sees on its map of a system: those that it launched there.
     pub fn visible_packets(&self, race: RaceId, system: SystemId) -> impl Iterator<Item = Packet> {
         self.packets.iter().filter(move |packet| (packet.race, packet.system) == (race, system))
-    }
-
-    /// A body's name, even after its removal.
-    pub fn body_name(&self, id: BodyId) -> Option<&str> {
-        self.chart.bodies.get(&id).map(|body| &body.name).or(self.former_bodies.get(&id)).map(String::as_str)
     }
 
     pub(crate) fn record(&mut self, what: Happening) {

@@ -8,12 +8,15 @@ use super::problem::Answer;
 use super::workshop::lock;
 use crate::Result;
 use crate::formats::logistics::scenario;
-use crate::logistics::Run;
+use crate::logistics::{Run, Seconds};
 use crate::store::logistics as store;
 
 const FILE: &str = "served-logistics.db";
 /// The scenario's log is cut to its latest events.
 pub(super) const KEPT_EVENTS: usize = 10_000;
+
+/// A service that only looks cannot play the example on, so it shows a moment with packets in flight.
+const STILL_EXAMPLE_AT: Seconds = Seconds(11 * Seconds::DAY.0);
 
 pub(super) struct Desk {
     path: PathBuf,
@@ -24,11 +27,15 @@ pub(super) struct Desk {
 
 impl Desk {
     /// The scenario that was last served from this folder, or else the example.
-    pub fn open(folder: &Path) -> Result<Self> {
+    pub fn open(folder: &Path, live: bool) -> Result<Self> {
         let path = folder.join(FILE);
         // A crash during the first save leaves an empty file.
         let is_saved = path.metadata().is_ok_and(|file| file.len() > 0);
-        let run = if is_saved { store::load(&path)? } else { scenario::parse(scenario::EXAMPLE, "the example")? };
+        let example = || {
+            let mut run = scenario::parse(scenario::EXAMPLE, "the example")?;
+            run.advance(if live { Seconds(0) } else { STILL_EXAMPLE_AT }).map(|()| run)
+        };
+        let run = if is_saved { store::load(&path)? } else { example()? };
         Ok(Self { path, current: Mutex::new(Arc::new(run)), turn: Arc::new(tokio::sync::Semaphore::new(1)) })
     }
 

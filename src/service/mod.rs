@@ -95,7 +95,7 @@ impl Service {
         let (address, listener) =
             listen().map_err(|cause| Error::invalid(format!("cannot listen on {bind}: {cause}")))?;
         let folder = if store.is_file() { store.parent().unwrap_or(Path::new(".")) } else { &store };
-        let (desk, metrics) = (desk::Desk::open(folder)?, Arc::new(metrics::Metrics::new()));
+        let (desk, metrics) = (desk::Desk::open(folder, live)?, Arc::new(metrics::Metrics::new()));
         let ore = engine::Ore::open(&store, live)?;
         let (world, seed, maps) = (ore.mine().world().clone(), ore.mine().seed(), ore.mine().map_source());
         ore.mine().short_layers().iter().for_each(|finding| warn(&finding.to_string()));

@@ -132,6 +132,7 @@ fn a_null_that_would_change_an_answer_is_refused() {
         ("FCT_Race", "NPR"),
     ] {
         save(&format!("UPDATE {table} SET {column} = NULL")).refuses("", &[table, column, "NULL"]);
+        save(&format!("UPDATE {table} SET {column} = ''")).refuses("", &[table, column, "empty"]);
     }
 }
 
@@ -350,4 +351,11 @@ fn what_is_not_a_whole_save_is_refused() {
     fs::remove_file(&other.path).unwrap();
     other.refuses("", &["AuroraDB.db"]);
     assert!(!other.path.exists());
+}
+
+#[test]
+fn a_fault_in_another_races_waypoint_is_no_concern_and_a_missing_purchase_column_is_noted() {
+    assert_eq!(save("UPDATE FCT_Waypoint SET CreationTime = NULL WHERE WaypointID = 4").json(""), save("").json(""));
+    let forecast = save("ALTER TABLE FCT_Population DROP COLUMN PurchaseCivilianMinerals").json("");
+    assert!(forecast["notes"].to_string().contains("buy civilian output"), "{forecast}");
 }

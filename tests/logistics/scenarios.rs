@@ -2,6 +2,7 @@
 
 use orefield::formats::logistics::scenario::parse;
 use orefield::logistics::{ColonyId, Happening, Mineral, Seconds};
+use orefield::render::logistics::log::message;
 
 use crate::{assert_fails, dec, run};
 
@@ -95,7 +96,34 @@ fn an_event_happens_at_its_time_even_within_an_increment() {
 #[test]
 fn an_event_that_cannot_happen_names_its_line() {
     let event = "[[event]]\ntime = '1d'\ndo = 'remove_colony'\ncolony = 'Earth'\n";
-    assert_fails(run(&format!("{START}{event}{event}")).advance(Seconds::YEAR), &["line 10", "no colony 1"]);
+    assert_fails(
+        run(&format!("{START}{event}{event}")).advance(Seconds::YEAR),
+        &["line 10", "the colony \"Earth\" has been removed"],
+    );
+}
+
+#[test]
+fn what_went_with_a_system_is_still_spoken_of_by_name() {
+    for (event, gone) in [
+        ("do = 'remove_system', system = 'Far'", "the system \"Far\""),
+        ("do = 'create_waypoint', system = 'Far', at = [1, 1]", "the system \"Far\""),
+        ("do = 'remove_body', body = 'Rock'", "the body \"Rock\""),
+        ("do = 'create_fleet_waypoint', fleet = 'Guard'", "the fleet \"Guard\""),
+    ] {
+        let mut run = run(&format!(
+            "
+            system = [{{ name = 'Near' }}, {{ name = 'Far' }}]
+            body = [{{ name = 'Rock', system = 'Far', at = [9e9, 1] }}]
+            waypoint = [{{ name = 'Post', body = 'Rock' }}]
+            fleet = [{{ name = 'Guard', system = 'Far', at = [1, 1], speed = 1, route = ['Post'] }}]
+            event = [{{ time = '1h', do = 'remove_system', system = 'Far' }}, {{ time = '2h', {event} }}]"
+        ));
+        assert_fails(run.advance(Seconds::DAY), &[gone, "has been removed"]);
+        let log: Vec<_> = run.log.iter().map(|event| message(&run.world, &event.what)).collect();
+        for line in ["Guard is to go to Post", "The system Far was removed", "Guard went with its system"] {
+            assert!(log.iter().any(|told| told == line), "{log:?}");
+        }
+    }
 }
 
 #[test]

@@ -50,6 +50,12 @@ fn looking_shows_what_the_command_line_shows_and_changes_nothing() {
 
     server.send("POST /v1/zones/5/extract", server.cycle(5, "titan")).refuses(409, "--live");
     server.send("POST /v1/logistics/advance", json!({ "seconds": 1 })).refuses(409, "--live");
+    let system = server.get("/v1/logistics/systems/1");
+    assert!(["packets", "waypoints"].iter().all(|list| system[list][0].is_object()), "{system}");
+    assert_eq!(
+        (&system["stars"], &system["jump_points"][0]["to"]["name"]),
+        (&json!([{ "x": 0.0, "y": 0.0 }]), &json!("Barnard"))
+    );
     assert_eq!(server.get("/v1/world"), json!({ "live": false, "seed": 0, "clock": 0 }));
     drop(server);
     assert!(scratch.snapshot("out") == before);
@@ -130,6 +136,11 @@ fn every_mistake_is_a_problem_that_names_its_cause() {
         ("POST /v1/zones/5/preview", json!({ "set": ["titan.minthreshold=2"] }), 422, "from 0 to 1"),
         ("POST /v1/sweeps", json!({ "zone": 5, "material": 1, "seeds": 0 }), 422, "from 1 to"),
         ("POST /v1/logistics/waypoints", json!({ "race": 99, "system": 1, "x": 0, "y": 0 }), 422, "race 99"),
+        ("POST /v1/logistics/waypoints", json!({ "race": 1, "system": 1, "type": 11 }), 422, "0 to 10"),
+        ("POST /v1/zones/5/extract?modifier=5", server.cycle(5, "titan"), 400, "modifier=5"),
+        ("GET /v1/ledger?zone=5", Value::Null, 400, "no query"),
+        ("POST /v1/logistics/waypoints?race=1", json!({}), 400, "no query"),
+        ("GET /v1/logistics/waypoints?rase=1", Value::Null, 400, "rase"),
     ] {
         server.send(request, body).refuses(status, cause);
     }
@@ -237,7 +248,7 @@ fn a_scenario_is_played_edited_and_kept_across_a_crash() {
     scratch.ok("logistics run --for 30d --out played");
     let log: Vec<Value> =
         scratch.text("played/events.jsonl").lines().map(|line| serde_json::from_str(line).unwrap()).collect();
-    assert!(!log.is_empty() && played["events"] == json!(log));
+    assert!(!log.is_empty() && played["events"] == json!(log[log.partition_point(|event| event["time"] == 0)..]));
 
     let new = json!({ "race": 1, "system": 1, "x": 5e8, "y": 7, "name": "Far" });
     let (first, again) =
@@ -252,6 +263,20 @@ fn a_scenario_is_played_edited_and_kept_across_a_crash() {
     assert_eq!(server.get("/v1/logistics/systems/1"), system);
     server.send(&format!("DELETE {path}"), Value::Null).json(200);
     server.send(&format!("GET {path}"), Value::Null).refuses(404, "no waypoint");
+}
+
+#[test]
+fn a_scenario_opens_with_its_waypoints_and_plays_past_an_event_whose_waypoint_was_deleted() {
+    let (_scratch, server) = serve("--live");
+    let text = "waypoint = [{ name = 'Post', at = [9, 9] }]
+        fleet = [{ name = 'Guard', at = [1, 1], speed = 1 }]
+        event = [{ time = '1h', do = 'order', fleet = 'Guard', waypoint = 'Post' }]";
+    server.try_send("PUT /v1/logistics/scenario", &[], text).unwrap().json(200);
+    let new = server.post("/v1/logistics/waypoints", json!({ "race": 1, "system": 1, "type": 1, "x": 5e8, "y": 7 }));
+    assert_eq!((&new["id"], &new["type"]), (&json!(2), &json!("poi")));
+    assert_eq!(server.send("DELETE /v1/logistics/waypoints/1", Value::Null).json(200)["display_name"], "Post");
+    let played = server.post("/v1/logistics/advance", json!({ "seconds": 86_400 }));
+    assert_eq!((&played["time"], &played["events"][0]["kind"]), (&json!(86_400), &json!("skipped")));
 }
 
 #[test]

@@ -120,12 +120,14 @@ impl World {
                 salvo.position = salvo.position.toward(salvo.aim, reach / distance);
                 return true;
             }
-            if self.waypoints.get(waypoint).is_some_and(|waypoint| waypoint.kind == Kind::Temporary) {
+            let reached = self.waypoints.get(waypoint);
+            let name = reached.map(Waypoint::display_name);
+            if reached.is_some_and(|waypoint| waypoint.kind == Kind::Temporary) {
                 self.waypoints.mark(waypoint);
             }
             events.push(Event {
                 time: self.clock.now,
-                what: Happening::SalvoArrived { salvo: id, waypoint, at: salvo.aim },
+                what: Happening::SalvoArrived { salvo: id, waypoint, name, at: salvo.aim },
             });
             false
         });

@@ -3,7 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use rustc_hash::FxHashSet;
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::index::Index;
 use super::{Kind, Search, Waypoint};
@@ -75,24 +76,26 @@ impl World {
         for &id in scouts {
             ensure!(self.fleet(id)?.race == race, "{} is not that race's", self.fleet(id)?.name);
         }
-        let (mut idle, mut sent) = (scouts.to_vec(), Vec::new());
+        let arrivals = |id: FleetId| {
+            let (fleet, mut arrivals) = (&self.fleets[&id], FxHashMap::default());
+            self.chart.explore(race, fleet.system, fleet.position, |system, origin| {
+                arrivals.insert(system, origin);
+                None::<()>
+            });
+            (id, arrivals)
+        };
+        let mut idle: Vec<_> = scouts.par_iter().copied().map(arrivals).collect();
+        let (mut reservations, mut sent) = (self.reservations(), Vec::new());
         for (system, kind) in self.scout_targets(race)? {
-            if idle.is_empty() {
-                break;
-            }
-            let reservations = self.reservations();
-            let choice = idle.iter().find_map(|&id| {
-                let fleet = &self.fleets[&id];
-                let (origin, _) = self
-                    .chart
-                    .explore(race, fleet.system, fleet.position, |at, origin| (at == system).then_some(origin))?;
-                let search = Search { race, system, kind, fleet: None, origin };
-                Some((id, self.nearest(&search, self.chart.systems.get(&system)?, &reservations)?))
+            let choice = idle.iter().find_map(|(id, arrivals)| {
+                let search = Search { race, system, kind, fleet: None, origin: *arrivals.get(&system)? };
+                Some((*id, self.nearest(&search, self.chart.systems.get(&system)?, &reservations)?))
             });
             if let Some((fleet, waypoint)) = choice {
                 self.redeploy(fleet, &[waypoint])?;
-                idle.retain(|&id| id != fleet);
+                idle.retain(|&(id, _)| id != fleet);
                 sent.push((fleet, system));
+                reservations = self.reservations();
             }
         }
         Ok(sent)

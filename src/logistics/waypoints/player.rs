@@ -63,7 +63,10 @@ impl World {
         spot: Spot,
         name: &str,
     ) -> Result<Placed> {
-        ensure!(kind != Kind::Fleet, "a fleet waypoint needs its fleet; use create_fleet_waypoint");
+        ensure!(
+            kind != Kind::Fleet,
+            "a fleet waypoint needs its fleet; in a scenario, the event create_fleet_waypoint makes one"
+        );
         self.get_or_create_one(Request { name: name.to_owned(), ..self.spot_request(race, system, kind, spot)? })
     }
 
@@ -92,8 +95,8 @@ impl World {
     ) -> Result<ColonyId> {
         self.chart.check_place(system, at)?;
         // The IDs of what is gone are not given out again, since colonies, waypoints and packets may still hold them.
-        let body = BodyId(self.chart.bodies.keys().chain(self.former_bodies.keys()).max().map_or(1, |id| id.0 + 1));
-        let id = ColonyId(self.colonies.keys().chain(self.former_colonies.keys()).max().map_or(1, |id| id.0 + 1));
+        let body = BodyId(self.chart.bodies.keys().chain(self.former.bodies.keys()).max().map_or(1, |id| id.0 + 1));
+        let id = ColonyId(self.colonies.keys().chain(self.former.colonies.keys()).max().map_or(1, |id| id.0 + 1));
         self.put_colony(id, Colony { name: name.to_owned(), race, system, body, ..Colony::default() })?;
         let rock = Body { name: name.to_owned(), system, class: BodyClass::ASTEROID, position: at, ..Body::default() };
         self.chart.bodies.insert(body, rock);

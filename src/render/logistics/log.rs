@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::labels::{self, rounded};
 use crate::logistics::waypoints::{WaypointAction, Which};
-use crate::logistics::{Action, BodyId, Event, FleetId, Happening, LossCause, RaceId, Removal, World};
+use crate::logistics::{Action, BodyId, Event, FleetId, Happening, LossCause, RaceId, Removal, SystemId, World};
 
 /// An event with its sentence: a line of the event log.
 #[derive(Serialize)]
@@ -59,7 +59,7 @@ pub fn message(world: &World, what: &Happening) -> String {
             format!("{} took {} in tax at {}", race_name(world, race), rounded(wealth, 2), name(colony))
         }
         Happening::WaypointCreated { ref name, race, replaced, .. } => {
-            let replacing = replaced.map_or(String::new(), |id| format!(" in place of waypoint {id}"));
+            let replacing = replaced.map_or("", |_| " in place of its fleet's earlier waypoint");
             format!("{} placed {name}{replacing}", race_name(world, race))
         }
         Happening::WaypointReused { ref name, race, .. } => format!("{} refreshed {name}", race_name(world, race)),
@@ -71,16 +71,21 @@ pub fn message(world: &World, what: &Happening) -> String {
         },
         Happening::Ordered { ref name, ref destination, .. } => format!("{name} was ordered to {destination}"),
         Happening::FleetArrived { ref name, ref destination, .. } => format!("{name} reached {destination}"),
-        Happening::FleetJumped { ref name, system, to_system, .. } => match world.chart().systems.get(&to_system) {
-            _ if system == to_system => format!("{name} made a Lagrange jump"),
-            Some(to) => format!("{name} jumped to {}", to.name),
-            None => format!("{name} jumped to system {to_system}"),
-        },
+        Happening::FleetJumped { ref name, system, to_system, .. } if system == to_system => {
+            format!("{name} made a Lagrange jump")
+        }
+        Happening::FleetJumped { ref name, to_system, .. } => {
+            format!("{name} jumped to {}", system_name(world, to_system))
+        }
+        Happening::FleetLost { ref name, .. } => format!("{name} went with its system"),
         Happening::OrdersLost { ref name, .. } => {
             format!("Destination of {name} cannot be found. Please issue new orders")
         }
         Happening::TargetingProblem { ref name, .. } => format!("{name} cannot locate its designated waypoint target"),
-        Happening::SalvoArrived { salvo, waypoint, .. } => format!("Salvo {salvo} reached waypoint {waypoint}"),
+        Happening::SalvoArrived { salvo, ref name, .. } => {
+            format!("Salvo {salvo} reached {}", name.as_deref().unwrap_or("where its waypoint was"))
+        }
+        Happening::Skipped { ref reason } => format!("An event was skipped: {reason}"),
         Happening::Acted { ref action } => deed(world, action),
     }
 }
@@ -105,14 +110,14 @@ fn deed(world: &World, action: &Action) -> String {
         Action::RemoveColony { colony } => format!("{} was removed", name(colony)),
         Action::MoveBody { body, to } => format!("{} was put at ({}, {})", body_name(world, body), to.x, to.y),
         Action::RemoveBody { body } => format!("The body {} was removed", body_name(world, body)),
-        Action::RemoveSystem { system } => format!("System {system} was removed"),
+        Action::RemoveSystem { system } => format!("The system {} was removed", system_name(world, system)),
         Action::Waypoints(ref action) => waypoint_deed(world, action),
     }
 }
 
 fn waypoint_deed(world: &World, action: &WaypointAction) -> String {
     use WaypointAction as Do;
-    let fleet = |id: &FleetId| world.fleet(*id).map_or_else(|_| format!("fleet {id}"), |fleet| fleet.name.clone());
+    let fleet = |id: &FleetId| world.fleet_name(*id).map_or_else(|| format!("fleet {id}"), str::to_owned);
     let fleets = |ids: &[FleetId]| ids.iter().map(fleet).collect::<Vec<_>>().join(", ");
     let race = |id: &RaceId| race_name(world, *id);
     let which = |which: &Which| match which {
@@ -149,4 +154,8 @@ pub fn race_name(world: &World, id: RaceId) -> String {
 
 fn body_name(world: &World, id: BodyId) -> String {
     world.body_name(id).map_or_else(|| format!("body {id}"), str::to_owned)
+}
+
+fn system_name(world: &World, id: SystemId) -> String {
+    world.system_name(id).map_or_else(|| format!("system {id}"), str::to_owned)
 }

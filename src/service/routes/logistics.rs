@@ -12,12 +12,12 @@ use utoipa::ToSchema;
 
 use super::waypoints::WaypointInfo;
 use super::{Answer, Problem, Shared};
-use crate::Error;
 use crate::error::ensure;
 use crate::formats::logistics::{requests, scenario};
-use crate::logistics::{Minerals, Run, Seconds, SystemId, World};
+use crate::logistics::{Event, Happening, Minerals, Point, Run, Seconds, SystemId, Timed, World};
 use crate::render::logistics::{labels, log};
 use crate::service::desk::{Desk, KEPT_EVENTS};
+use crate::{Error, Result};
 
 /// One request plays a scenario for at most this long.
 const ADVANCE_PATIENCE: Duration = Duration::from_secs(5);
@@ -52,7 +52,7 @@ pub(super) async fn scenario(State(app): Shared) -> Json<Scenario> {
     Json(Scenario::of(&app.desk.current()))
 }
 
-/// Replace the scenario
+/// Replace the scenario, and carry out its events of time 0
 #[utoipa::path(put, path = "/v1/logistics/scenario", request_body(content = String, content_type = "text/plain", description = "TOML, as `logistics run` reads it"),
     responses((status = OK, description = "The new scenario", body = Scenario)))]
 pub(super) async fn load_scenario(State(app): Shared, text: String) -> Answer<Json<Scenario>> {
@@ -61,6 +61,7 @@ pub(super) async fn load_scenario(State(app): Shared, text: String) -> Answer<Js
             return Err(Error::invalid("the body is empty; send a scenario as TOML").into());
         }
         *run = scenario::parse(&text, "the scenario")?;
+        play(run, Seconds(0), Timed::apply)?;
         Ok(Json(Scenario::of(run)))
     };
     Desk::change(&app, load).await
@@ -87,20 +88,32 @@ struct Advanced<'a> {
 /// Play the scenario on: colonies launch, packets and fleets move
 #[utoipa::path(post, path = "/v1/logistics/advance", request_body = Span, responses((status = OK, description = "What happened", body = Advanced)))]
 pub(super) async fn advance(State(app): Shared, Json(span): Json<Span>) -> Answer<Response> {
-    let play = move |run: &mut Run| {
-        let (began, known) = (Instant::now(), run.log.len());
-        run.advance_watching(Seconds(span.seconds), |_, _| {
-            ensure!(
-                began.elapsed() < ADVANCE_PATIENCE,
-                "that takes more than {ADVANCE_PATIENCE:?} to play; advance in shorter steps"
-            );
-            Ok(())
-        })?;
+    // Clients' changes may have taken away what an event needs, and nobody can edit the event any more.
+    let or_skip = |timed: &Timed, world: &mut World| {
+        timed.apply(world).or_else(|error| Ok(vec![world.event(Happening::Skipped { reason: error.to_string() })]))
+    };
+    let change = move |run: &mut Run| {
+        let known = run.log.len();
+        play(run, Seconds(span.seconds), or_skip)?;
         let omitted = (run.log.len() - known).saturating_sub(KEPT_EVENTS);
         let events = run.log[known + omitted..].iter().map(|event| log::Line::new(&run.world, event)).collect();
         Ok(Json(Advanced { time: run.world.clock().now.0, events, omitted }).into_response())
     };
-    Desk::change(&app, play).await
+    Desk::change(&app, change).await
+}
+
+fn play(run: &mut Run, span: Seconds, act: impl Fn(&Timed, &mut World) -> Result<Vec<Event>>) -> Result<()> {
+    let (began, start) = (Instant::now(), run.world.clock().now);
+    let is_in_time = |world: &World| {
+        let cure = if world.clock().now > start { "advance in shorter steps" } else { "spread its events over time" };
+        ensure!(began.elapsed() < ADVANCE_PATIENCE, "that takes more than {ADVANCE_PATIENCE:?} to play; {cure}");
+        Ok(())
+    };
+    run.advance_acting(
+        span,
+        |timed, world| is_in_time(world).and_then(|()| act(timed, world)),
+        |world, _| is_in_time(world),
+    )
 }
 
 /// Work out one colony's launch, as `packets launch` does; the scenario is not involved
@@ -119,7 +132,9 @@ struct SystemInfo {
     id: i64,
     name: String,
     time: i64,
+    /// The primary comes first.
     stars: Vec<StarInfo>,
+    jump_points: Vec<JumpPointInfo>,
     bodies: Vec<BodyInfo>,
     colonies: Vec<ColonyInfo>,
     packets: Vec<PacketInfo>,
@@ -131,6 +146,15 @@ struct SystemInfo {
 struct StarInfo {
     x: f64,
     y: f64,
+}
+
+#[derive(Serialize, ToSchema)]
+struct JumpPointInfo {
+    id: i64,
+    x: f64,
+    y: f64,
+    /// The system that it leads to.
+    to: Option<Named>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -180,8 +204,17 @@ fn describe(world: &World, system: SystemId) -> Option<SystemInfo> {
     let chart = world.chart();
     let tons =
         |minerals: &Minerals| minerals.present().map(|(mineral, tons)| (mineral.name(), tons.to_string())).collect();
-    let stars =
-        chart.stars.values().filter(|it| it.system == system).map(|it| StarInfo { x: it.position.x, y: it.position.y });
+    let companions = chart.stars.values().filter(|it| it.system == system).map(|it| it.position);
+    let stars = [Point::ORIGIN].into_iter().chain(companions).map(|Point { x, y }| StarInfo { x, y });
+    let jump_points = chart.jump_points.iter().filter(|(_, it)| it.system == system).map(|(&id, it)| {
+        let named = |system: SystemId| Some(Named { id: system.0, name: world.system_name(system)?.into() });
+        JumpPointInfo {
+            id: id.0,
+            x: it.position.x,
+            y: it.position.y,
+            to: chart.far_side(id).and_then(|far| named(far.system)),
+        }
+    });
     let bodies = chart.bodies.iter().filter(|(_, it)| it.system == system);
     let bodies =
         bodies.map(|(id, it)| BodyInfo { id: id.0, name: it.name.clone(), x: it.position.x, y: it.position.y });
@@ -218,6 +251,7 @@ fn describe(world: &World, system: SystemId) -> Option<SystemInfo> {
         name: chart.systems.get(&system)?.name.clone(),
         time: world.clock().now.0,
         stars: stars.collect(),
+        jump_points: jump_points.collect(),
         bodies: bodies.collect(),
         colonies: colonies.collect(),
         packets: packets.collect(),
@@ -226,7 +260,7 @@ fn describe(world: &World, system: SystemId) -> Option<SystemInfo> {
     })
 }
 
-/// A system with its bodies, colonies, packets, fleets and waypoints
+/// A system with its stars, jump points, bodies, colonies, packets, fleets and waypoints
 #[utoipa::path(get, path = "/v1/logistics/systems/{id}", params(("id" = i64, Path, example = 1)), responses((status = OK, description = "The system", body = SystemInfo)))]
 pub(super) async fn system(State(app): Shared, Path(id): Path<i64>) -> Answer<Response> {
     let run = app.desk.current();

@@ -2,11 +2,13 @@
 
 use axum::Json;
 use axum::extract::{Path, Query, State};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::Value;
 use utoipa::{IntoParams, ToSchema};
 
 use super::{Answer, Problem, Shared};
 use crate::Error;
+use crate::formats::logistics::values::FromText;
 use crate::logistics::waypoints::{Kind, Spot, Waypoint};
 use crate::logistics::{BodyId, Point, RaceId, Run, SystemId, WaypointId};
 use crate::service::desk::Desk;
@@ -93,8 +95,8 @@ pub(super) struct NewWaypoint {
     race: i64,
     #[schema(example = 1)]
     system: i64,
-    /// `normal` (the default), `poi`, `urgent_poi`, `rendezvous`, `temporary` or another of the game's types.
-    #[serde(default)]
+    /// `normal` (the default), `poi`, `urgent_poi`, `rendezvous`, `temporary` or another of the game's types, or its number.
+    #[serde(default, deserialize_with = "name_or_number")]
     #[schema(value_type = String, example = "poi")]
     r#type: Kind,
     #[serde(default)]
@@ -103,6 +105,11 @@ pub(super) struct NewWaypoint {
     y: Option<f64>,
     /// A body to follow, in place of `x` and `y`.
     body: Option<i64>,
+}
+
+fn name_or_number<'de, D: Deserializer<'de>>(json: D) -> Result<Kind, D::Error> {
+    let given = Value::deserialize(json)?;
+    Kind::from_text(&given.as_str().map_or_else(|| given.to_string(), str::to_owned)).map_err(serde::de::Error::custom)
 }
 
 /// Create a waypoint, or reuse the one that is already there

@@ -5,6 +5,7 @@ import { dotted, grouped, km } from "./format.js";
 import { FAINT, INK, WARNING } from "./palette.js";
 
 const STAR = "#ffe082";
+const JUMP = "#b39ddb";
 const FLYING = "#56b4e9";
 const RACES = ["#00be8a", "#f07c3c", "#cc79a7", "#f0e442", "#99ddff", "#bbcc33"];
 
@@ -109,6 +110,9 @@ export function marksOf(system, races) {
     ...system.bodies
       .filter(({ id }) => !settled.has(id))
       .map((body) => mark("body", body.id, body, body.name, FAINT, { facts: "No colony", body: body.id })),
+    ...system.jump_points.map((point) =>
+      mark("jump", point.id, point, point.to ? `To ${point.to.name}` : "Jump point", JUMP, { facts: "Jump point" }),
+    ),
     ...system.stars.map((star, place) => mark("star", place, star, system.name, STAR, { facts: "Star" })),
     ...packets,
   ];

@@ -10,6 +10,7 @@ const RANGE_RINGS = 12;
 /** @type {Record<Mark["kind"], [Parameters<typeof shape>[1], number]>} */
 const LOOKS = {
   star: ["dot", 8],
+  jump: ["dot", 2],
   body: ["dot", 3.5],
   colony: ["dot", 5],
   packet: ["square", 2.5],
@@ -30,6 +31,7 @@ export function drawSystem(pen, camera, marks, chosen) {
     shape(pen, name, at, radius, mark.color);
     // A waypoint often lies on a body, which shows through its outline.
     if (mark.kind === "waypoint") outline(pen, name, at, 10, mark.color, 1.5);
+    if (mark.kind === "jump") ring(pen, at, 6, mark.color, 1.5);
     if (mark.key === chosen) ring(pen, at, 14, ACCENT, 2);
   }
   const labels = new Labels(pen);

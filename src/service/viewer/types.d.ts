@@ -180,6 +180,7 @@ interface Waypoint extends Point {
 interface StarSystem extends Named {
   time: number;
   stars: Point[];
+  jump_points: (Point & { id: number; to: Named | null })[];
   bodies: (Named & Point)[];
   colonies: Colony[];
   packets: Packet[];
@@ -189,7 +190,7 @@ interface StarSystem extends Named {
 /** Anything on a system's map. */
 interface Mark extends Point {
   key: string;
-  kind: "star" | "body" | "colony" | "packet" | "fleet" | "waypoint";
+  kind: "star" | "jump" | "body" | "colony" | "packet" | "fleet" | "waypoint";
   id: number;
   name: string;
   color: string;

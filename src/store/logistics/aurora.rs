@@ -6,7 +6,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use super::aurora_tables::{BodyName, FleetName, GameName, Increment, OtherColony, Settings, SystemName};
+use super::aurora_tables::{
+    BodyName, FleetName, GameName, Increment, OtherColony, OtherWaypoint, Settings, SystemName,
+};
 use super::rows::{Maybe, Tables, whole};
 use super::tables::{Game, OrderRow, WaypointRow};
 use super::{APPLICATION, colonies, map, only, pragma, reading};
@@ -95,23 +97,25 @@ fn read_game(tables: Tables, choice: &Choice) -> Result<Save> {
         packet.size = if packet.size.is_zero() { total } else { packet.size };
     }
     save.colonies = colonies(tables, &of_race)?;
-    let others = tables.read_where::<OtherColony>(&format!("({of_race}) IS NOT 1"), "")?;
+    let of_others = format!("({of_race}) IS NOT 1");
+    let others = tables.read_where::<OtherColony>(&of_others, "")?;
     save.colonies.extend(others.into_iter().map(|OtherColony(id, colony)| (id, colony)));
     if !tables.has_column("FCT_Population", "ReserveDuranium")? {
         save.notes.push("The save has no reserves, so colonies are taken to keep nothing back.".into());
     }
-    read_waypoints(tables, &mut save)?;
+    if !tables.has_column("FCT_Population", "PurchaseCivilianMinerals")? {
+        save.notes.push("The save does not say which colonies buy civilian output, so none is flagged.".into());
+    }
+    let others = tables.read_where::<OtherWaypoint>(&of_others, "")?;
+    save.other_waypoints.extend(others.into_iter().map(|OtherWaypoint(id)| id));
+    read_waypoints(tables, &of_race, &mut save)?;
     read_systems(tables, &mut save)?;
     read_bodies(tables, &settings, &mut save)?;
     Ok(save)
 }
 
-fn read_waypoints(tables: Tables, save: &mut Save) -> Result<()> {
-    for WaypointRow { mut waypoint, kind } in tables.read()? {
-        if save.race.is_some_and(|race| race != waypoint.race) {
-            save.other_waypoints.insert(waypoint.id);
-            continue;
-        }
+fn read_waypoints(tables: Tables, of_race: &str, save: &mut Save) -> Result<()> {
+    for WaypointRow { mut waypoint, kind } in tables.read_where(of_race, "")? {
         waypoint.kind = Kind::from_number(kind).unwrap_or_else(|_| {
             save.notes
                 .push(format!("Waypoint {} has the unknown type {kind}, and is taken to be Normal.", waypoint.id));

@@ -1,7 +1,7 @@
 //! The tables, and the slimmer views of tables, that are only ever read from the game's own saves.
 
 use super::rows::{Columns, Maybe, Row, row};
-use crate::logistics::{BodyId, Colony, ColonyId, FleetId, RaceId, Seconds, SystemId};
+use crate::logistics::{BodyId, Colony, ColonyId, FleetId, RaceId, Seconds, SystemId, WaypointId};
 
 #[derive(Default)]
 pub struct GameName(pub i64, pub String);
@@ -87,4 +87,13 @@ row!(OtherColony, "FCT_Population", |OtherColony(id, colony), c| {
     c.need("RaceID", &mut colony.race);
     c.may("PopName", &mut colony.name);
     c.need("SystemBodyID", &mut colony.body);
+});
+
+/// A waypoint of a race that is not reported on.
+#[derive(Default)]
+pub struct OtherWaypoint(pub WaypointId);
+
+row!(OtherWaypoint, "FCT_Waypoint", |OtherWaypoint(id), c| {
+    c.need("WaypointID", id);
+    c.need("RaceID", &mut RaceId::default());
 });

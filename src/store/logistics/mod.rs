@@ -82,7 +82,7 @@ fn numbered<'a, T: Clone + 'a>(items: impl IntoIterator<Item = &'a T>) -> impl I
 }
 
 fn write(tables: Tables, run: &Run) -> Result<()> {
-    let World { chart, clock, colonies, former_colonies, packets, totals, waypoints, last_salvo, .. } = &run.world;
+    let World { chart, clock, colonies, former, packets, totals, waypoints, last_salvo, .. } = &run.world;
     tables.write([Game { id: GAME, name: run.title.clone(), clock: *clock }])?;
     let (last_packet, last_waypoint) = (packets.last_id(), waypoints.last_id());
     tables.write([State {
@@ -101,9 +101,11 @@ fn write(tables: Tables, run: &Run) -> Result<()> {
     let lagrange =
         chart.systems.iter().flat_map(|(&id, system)| system.lagrange_points.iter().map(move |&at| (id, at)));
     tables.write((1..).zip(lagrange).map(|(id, (system, point))| (id, system, point)))?;
-    tables.write(pairs(&run.world.former_bodies))?;
+    tables.write(pairs(&former.bodies))?;
+    tables.write(pairs(&former.systems))?;
+    tables.write(pairs(&former.fleets))?;
     tables.write(pairs(colonies))?;
-    tables.write(pairs(former_colonies))?;
+    tables.write(pairs(&former.colonies))?;
     tables.write(colonies.iter().map(|(&id, colony)| (id, colony.books.changes)))?;
     tables.write(colonies.iter().flat_map(|(&colony, at)| {
         [(Installation::MASS_DRIVER, at.mass_drivers), (Installation::CIVILIAN_COMPLEX, at.mining.complexes)]
@@ -136,8 +138,10 @@ fn read(tables: Tables) -> Result<Run> {
         colonies.entry(id).and_modify(|colony| colony.books.changes = changes);
     }
     colonies.into_iter().try_for_each(|(id, colony)| world.put_colony(id, colony))?;
-    world.former_colonies = map(tables)?;
-    world.former_bodies = tables.read_if_there()?.into_iter().collect();
+    world.former.colonies = map(tables)?;
+    world.former.bodies = tables.read_if_there()?.into_iter().collect();
+    world.former.systems = tables.read_if_there()?.into_iter().collect();
+    world.former.fleets = tables.read_if_there()?.into_iter().collect();
     (world.totals, world.last_salvo) = (state.totals, state.last_salvo);
     fleets::read(tables, &mut world, state.last_waypoint)?;
     let packets: Vec<(Packet, bool)> = tables.read()?;

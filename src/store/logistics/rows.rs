@@ -249,6 +249,7 @@ impl Columns for Reading<'_> {
         self.next += 1;
         match value.and_then(|value| match value {
             ValueRef::Null if needed && !T::MAY_BE_NONE => Err(Error::invalid("it is NULL, but needs a value")),
+            ValueRef::Text(b"") if needed && !T::MAY_BE_NONE => Err(Error::invalid("it is empty, but needs a value")),
             ValueRef::Null | ValueRef::Text(b"") => Ok(T::default()),
             value => T::from_sql(value),
         }) {

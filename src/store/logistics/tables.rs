@@ -195,6 +195,16 @@ row!((BodyId, String), "Orefield_FormerBodies", |(id, name), c| {
     c.may("Name", name);
 });
 
+row!((SystemId, String), "Orefield_FormerSystems", |(id, name), c| {
+    c.need("SystemID", id);
+    c.may("SystemName", name);
+});
+
+row!((FleetId, String), "Orefield_FormerFleets", |(id, name), c| {
+    c.need("FleetID", id);
+    c.may("FleetName", name);
+});
+
 row!((JumpPointId, JumpPoint), "FCT_JumpPoint", |(id, point), c| {
     c.need("WarpPointID", id);
     c.need("SystemID", &mut point.system);

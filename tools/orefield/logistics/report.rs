@@ -37,7 +37,9 @@ impl<'a> Report<'a> {
                 Happening::Arrived { .. } => report.arrivals.push(event),
                 Happening::Stalled { .. } => report.stalls.push(event),
                 Happening::Lost { .. } | Happening::ColonyLost { .. } => report.losses.push(event),
-                Happening::OrdersLost { .. } | Happening::TargetingProblem { .. } => report.setbacks.push(event),
+                Happening::OrdersLost { .. } | Happening::FleetLost { .. } | Happening::TargetingProblem { .. } => {
+                    report.setbacks.push(event)
+                }
                 Happening::Purchased { .. }
                 | Happening::Taxed { .. }
                 | Happening::WaypointRemoved { cause: Removal::Reached, .. } => {}
@@ -67,6 +69,13 @@ impl<'a> Report<'a> {
                 totals(world).map(|(name, minerals)| format!("{} t {}", tons(&minerals), name.replace('_', " ")));
             ui::print(format!("So far {}.", totals.join(", ")))?;
             print_stocks(world)?;
+            let mut races: Vec<_> = world.chart().races.values().collect();
+            races.retain(|race| !race.wealth.is_zero());
+            if !races.is_empty() {
+                section("Wealth", &["Race", "Wealth"], 1, &races, |race| {
+                    vec![race.name.clone(), rounded(race.wealth, 2)]
+                })?;
+            }
             events("Arrivals", &self.arrivals)?;
             events("Stalls", &self.stalls)?;
             events("Lost cargo", &self.losses)?;
@@ -99,7 +108,7 @@ fn print_stocks(world: &World) -> io::Result<()> {
 
 fn print_traffic(world: &World) -> io::Result<()> {
     let (fleets, waypoints): (Vec<_>, Vec<_>) = (world.fleets().values().collect(), world.waypoints().iter().collect());
-    let system = |id: SystemId| world.chart().systems.get(&id).map(|system| system.name.clone()).unwrap_or_default();
+    let system = |id: SystemId| world.system_name(id).unwrap_or_default().to_owned();
     section("Fleets", &["Fleet", "Owner", "System", "Orders"], 3, &fleets, |fleet| {
         vec![fleet.name.clone(), race_name(world, fleet.race), system(fleet.system), fleet.orders.len().to_string()]
     })?;
