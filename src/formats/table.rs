@@ -243,7 +243,20 @@ impl Layout {
                 }
                 places.extend(found.first().map(|&place| (name, place)));
             }
-            let may_end_empty = places[..columns.required.len()].iter().all(|&(_, place)| place + 1 < header.len());
+            let required = &places[..columns.required.len()];
+            // Every table of more than one column has two of numbers, which a title does not.
+            let is_data = |row: &StringRecord| {
+                let cells = required.iter().filter_map(|&(_, place)| row.get(place));
+                cells.filter(|text| cell::number(text.trim(), b',').is_ok()).count() >= 2 && !is_decoration(row)
+            };
+            let mut above = rows.iter().filter(|(by, _, end)| by == separator && end.byte() < start.byte());
+            if let Some((_, row, _)) = above.find(|(_, row, _)| is_data(row)) {
+                let line = line_at(text, row.position().map_or(0, csv::Position::byte) as usize);
+                return Err(Error::invalid(format!(
+                    "row {line} looks like data, but stands above the header; put the header first"
+                )));
+            }
+            let may_end_empty = required.iter().all(|&(_, place)| place + 1 < header.len());
             let (separator, start, header) = (*separator, start.clone(), header.clone());
             return Ok(Self { separator, start, header, places, may_end_empty });
         }

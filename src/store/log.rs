@@ -93,6 +93,21 @@ fn payload(bytes: &[u8], at: usize) -> Option<(&[u8], bool)> {
     Some((payload, xxh3_64_with_seed(payload, at as u64) == u64::from_le_bytes(*checksum)))
 }
 
+/// Where the sound frames at the start of a log end.
+fn sound_length(bytes: &[u8]) -> usize {
+    let mut end = 0;
+    while let Some((whole, true)) = payload(bytes, end) {
+        end += FRAME_HEAD + whole.len();
+    }
+    end
+}
+
+fn damaged(log: &Path, at: usize) -> Error {
+    Error::at(log)(format_args!(
+        "it is damaged at byte {at}; restore the folder, or cut the file there to give up the later mining"
+    ))
+}
+
 /// A log as it was at one moment.
 pub(super) struct Snapshot {
     path: PathBuf,
@@ -110,11 +125,9 @@ impl Snapshot {
         };
         let mut suspect = None;
         loop {
-            let (mut bytes, mut end) = (Vec::new(), 0);
+            let mut bytes = Vec::new();
             file.rewind().and_then(|()| file.read_to_end(&mut bytes)).map_err(Error::at(&path))?;
-            while let Some((whole, true)) = payload(&bytes, end) {
-                end += FRAME_HEAD + whole.len();
-            }
+            let end = sound_length(&bytes);
             // A broken frame with a sound one after it was either read while being written, or is damaged. Its length
             // may be what is wrong, so the next could begin anywhere.
             let written = bytes.iter().rposition(|&byte| byte != 0).unwrap_or(0);
@@ -123,17 +136,17 @@ impl Snapshot {
                 return Ok(Self { path, bytes });
             }
             if suspect.replace(end) == Some(end) {
-                return Err(Error::at(&path)(format_args!(
-                    "it is damaged at byte {end}; restore the folder, or cut the file there to give up the later mining"
-                )));
+                return Err(damaged(&path, end));
             }
         }
     }
 
-    /// The log as it was when it had this length.
-    pub fn cut(mut self, length: u64) -> Self {
-        self.bytes.truncate(length as usize);
-        self
+    /// What a writer read of its own log, all of which must be sound.
+    pub fn of_whole(path: PathBuf, bytes: Vec<u8>) -> Result<Self> {
+        match sound_length(&bytes) {
+            end if end < bytes.len() => Err(damaged(&path, end)),
+            _ => Ok(Self { path, bytes }),
+        }
     }
 
     /// Shows each commit that continues this state of `ore.db` to `replay`. Returns where a writer would go on.
@@ -200,6 +213,15 @@ impl Log {
         self.tip
     }
 
+    /// Its frames from byte `at` on. They come through the open file, which is whole even if its name was removed.
+    pub fn read_from(&self, at: u64) -> Result<Vec<u8>> {
+        let mut bytes = vec![0; (self.tip.end - at) as usize];
+        if let Some(mut file) = self.file.as_ref() {
+            file.seek(SeekFrom::Start(at)).and_then(|_| file.read_exact(&mut bytes)).map_err(Error::at(&self.path))?;
+        }
+        Ok(bytes)
+    }
+
     /// Adds a commit, and returns once it is on disk.
     pub fn append(&mut self, payload: &[u8]) -> Result<()> {
         self.write(payload).map_err(|cause| {
@@ -257,14 +279,13 @@ impl Log {
     /// Drops what came before the latest header, which ends at `saved`, once `ore.db` holds it. Later commits move to
     /// a new file by way of `spare`. After an error the log is as it was.
     pub fn shorten(&mut self, saved: u64, spare: &Path) -> Result<()> {
-        let Some(mut old) = self.file.as_ref().filter(|_| saved < self.tip.end) else {
+        let later = self.read_from(saved)?;
+        if later.is_empty() {
             self.remove();
             return Ok(());
-        };
-        let mut rewrite = || -> io::Result<_> {
-            let mut later = vec![0; (self.tip.end - saved) as usize];
-            old.seek(SeekFrom::Start(saved)).and_then(|_| old.read_exact(&mut later))?;
-            let bytes = frames(0, [&*self.tip.header.to_bytes()].into_iter().chain(payloads(&later)));
+        }
+        let bytes = frames(0, [&*self.tip.header.to_bytes()].into_iter().chain(payloads(&later)));
+        let rewrite = || -> io::Result<_> {
             let mut file = self.create(spare)?;
             file.write_all(&bytes).and_then(|()| file.sync_data()).and_then(|()| fs::rename(spare, &self.path))?;
             Ok((file, bytes.len() as u64))

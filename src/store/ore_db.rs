@@ -240,6 +240,9 @@ impl Store {
     /// that the log's latest header names.
     pub(super) fn write_copy(self, copy: &Path, kept_receipts: Option<usize>) -> Result<()> {
         let Self { db, path, tip, pending, .. } = self;
+        if tip.end == 0 {
+            return Err(Error::at(&path)("another store has taken its place"));
+        }
         let mut nodes: Vec<_> = pending.grown.values().cloned().collect();
         nodes.sort_by_key(|node| node.id);
         let is_saved = |id: &i64| nodes.binary_search_by_key(id, |node| node.id).is_err();

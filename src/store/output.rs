@@ -142,10 +142,7 @@ impl Output {
             File::options().write(true).open(&path).and_then(|file| file.sync_data()).map_err(Error::at(&path))?;
         }
         for name in self.staged.keys().map(String::as_str).chain([MANIFEST]) {
-            let path = self.dir.join(name);
-            // The old database's log must not be replayed into the new one.
-            side_files(&path).try_for_each(|side| remove(&side, fs::remove_file))?;
-            fs::rename(self.files().join(name), &path).map_err(Error::at(&path))?;
+            replace(&self.files().join(name), &self.dir.join(name))?;
         }
         stale.iter().try_for_each(|name| remove(&self.dir.join(name), fs::remove_file))
     }
@@ -188,10 +185,12 @@ pub fn write_file(path: &Path, bytes: &[u8], force: bool) -> Result<()> {
     file.persist(path).map(drop).map_err(Error::at(path))
 }
 
-/// Puts a database in the place of another, whose log must not be replayed into it.
-pub(super) fn replace_database(new: &Path, old: &Path) -> Result<()> {
-    side_files(old).try_for_each(|side| remove(&side, fs::remove_file))?;
-    fs::rename(new, old).map_err(Error::at(old))
+/// Puts a file in the place of another, and removes the side files of an old database.
+pub(super) fn replace(new: &Path, old: &Path) -> Result<()> {
+    // SQLite would apply its own to the new file. Our log names its database, so it can stay for as long as that does.
+    side_files(old).skip(1).try_for_each(|side| remove(&side, fs::remove_file))?;
+    fs::rename(new, old).map_err(Error::at(old))?;
+    side_files(old).take(1).try_for_each(|log| remove(&log, fs::remove_file))
 }
 
 /// Why `command` may not replace the file, if it may not.

@@ -1,7 +1,7 @@
 //! Folding the log into `ore.db`.
 //!
 //! A save writes a copy and renames that over the original. So `ore.db` is never half written, and readers need no lock
-//! and no recovery. It works from the files alone, so mining can go on beside it.
+//! and no recovery. It works from the log alone, so mining can go on beside it.
 
 use std::fs;
 use std::path::PathBuf;
@@ -15,35 +15,35 @@ use crate::{Error, Result};
 /// A save of a log up to its latest header. Only the holder of the writer's lock may run one.
 pub(super) struct Save {
     pub store: PathBuf,
-    /// Where that header ends.
-    pub log_end: u64,
+    /// The log's bytes, which end with that header.
+    pub log: Vec<u8>,
     /// How many of the latest receipts to keep, if that is known.
     pub kept_receipts: Option<usize>,
 }
 
 /// A save that has reached the disk.
-pub(super) struct Saved(Save);
+pub(super) struct Saved {
+    log_end: u64,
+    /// A name that is free again.
+    copy: PathBuf,
+}
 
 impl Save {
-    fn spare(&self) -> PathBuf {
-        self.store.with_added_extension("saving")
-    }
-
     pub fn run(self) -> Result<Saved> {
-        let (store, copy) = (&self.store, self.spare());
+        let Self { store: path, log, kept_receipts } = self;
+        let (log_end, copy) = (log.len() as u64, path.with_added_extension("saving"));
         // An empty log leaves nothing to write.
-        if self.log_end > 0 {
-            if is_being_edited(store) {
+        if log_end > 0 {
+            if is_being_edited(&path) {
                 // SQLite would apply that tool's journal to the new file.
-                return Err(Error::at(store)("it cannot be saved while another program is editing it"));
+                return Err(Error::at(&path)("it cannot be saved while another program is editing it"));
             }
-            let log = Snapshot::take(log::path_for(store))?.cut(self.log_end);
-            let replace = |()| fs::rename(&copy, store).map_err(Error::at(store));
-            let written = Store::with_log(&log, store.clone())?.write_copy(&copy, self.kept_receipts);
-            written.and_then(replace).inspect_err(|_| drop(fs::remove_file(&copy)))?;
-            log::sync_folder(store).map_err(Error::at(store))?;
+            let store = Store::with_log(&Snapshot::of_whole(log::path_for(&path), log)?, path.clone())?;
+            let replace = |()| fs::rename(&copy, &path).map_err(Error::at(&path));
+            store.write_copy(&copy, kept_receipts).and_then(replace).inspect_err(|_| drop(fs::remove_file(&copy)))?;
+            log::sync_folder(&path).map_err(Error::at(&path))?;
         }
-        Ok(Saved(self))
+        Ok(Saved { log_end, copy })
     }
 
     /// Runs it on one core, beside the caller.
@@ -58,7 +58,7 @@ impl Save {
 impl Saved {
     /// Drops from the log what `ore.db` now holds.
     pub fn shorten(self, log: &mut Log) -> Result<()> {
-        log.shorten(self.0.log_end, &self.0.spare())
+        log.shorten(self.log_end, &self.copy)
     }
 }
 

@@ -135,12 +135,17 @@ impl Sweeping<'_> {
         } else {
             // It is made aside, so that a crash leaves no half-made file to resume from.
             let (aside, finished) = (output.stage(FINISHED)?, self.out.join(FINISHED));
-            if !self.force && SweepStore::read(&finished, false).is_ok_and(|earlier| obstacle(&earlier).is_none()) {
-                fs::copy(&finished, &aside).map_err(Error::at(&finished))?;
-            } else {
-                SweepStore::create(&aside, subject, terrain)?;
+            match SweepStore::read(&finished, false).ok().filter(|_| !self.force) {
+                Some(earlier) if obstacle(&earlier).is_none() => {
+                    fs::copy(&finished, &aside).map_err(Error::at(&finished))?;
+                }
+                Some(earlier) if earlier.planned == self.seeds && earlier.subject.difference(subject).is_none() => {
+                    let why = format!("holds seeds {} of the same sweep, which this shard would drop", earlier.seeds());
+                    return Err(Error::WouldReplace { path: finished, why });
+                }
+                _ => drop(SweepStore::create(&aside, subject, terrain)?),
             }
-            super::output::replace_database(&aside, &path)?;
+            super::output::replace(&aside, &path)?;
         }
         let mut store = SweepStore::read(&path, true)?;
         store.plan(self.seeds.clone(), seeds.into())?;

@@ -217,7 +217,7 @@ impl Writer {
             log.mark(Header::new(log.tip().header.saves + 1, mine.seed(), accounts))?;
         }
         let kept_receipts = receipts.as_ref().map(Receipts::count);
-        Ok(Save { store: self.path.clone(), log_end: log.tip().end, kept_receipts })
+        Ok(Save { store: self.path.clone(), log: log.read_from(0)?, kept_receipts })
     }
 
     fn wait_for_save(&mut self) {

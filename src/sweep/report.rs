@@ -83,7 +83,7 @@ pub struct LayerReport {
     pub richest_tile: Option<Distribution>,
     /// The tiles from a node's start to the nearest base or teleport, where the zone has one.
     pub distance: Option<Distribution>,
-    /// The best seeds, best first.
+    /// The best of the seeds in which the layer is not short, best first.
     pub best: Vec<Ranked>,
     /// The worst seeds, worst first.
     pub worst: Vec<Ranked>,

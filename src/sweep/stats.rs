@@ -129,7 +129,8 @@ impl Observer for Stats {
                 counts.distance.add((tiles + 0.5) as u64);
             }
         }
-        if nodes.len() < *max_nodes as usize {
+        let is_short = nodes.len() < *max_nodes as usize;
+        if is_short {
             counts.short.add(seed);
         }
         for (ending, trapped) in
@@ -144,8 +145,13 @@ impl Observer for Stats {
             }
         }
         if let Some(value) = options.by.of(nodes, landmarks, homes) {
-            counts.lowest.offer((value, seed), options.top);
-            counts.highest.offer((!value, seed), options.top);
+            let (low, high) = ((&mut counts.lowest, value), (&mut counts.highest, !value));
+            let (best, worst) = if options.by.is_distance() { (low, high) } else { (high, low) };
+            worst.0.offer((worst.1, seed), options.top);
+            // It would hang the live server.
+            if !is_short {
+                best.0.offer((best.1, seed), options.top);
+            }
         }
     }
 

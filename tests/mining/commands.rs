@@ -102,6 +102,8 @@ fn a_malformed_row_refuses_the_whole_file() {
     }
     scratch.write("r.csv", "zone,material,x,y,modifer\n1,titan,3,4,2\n");
     scratch.run("extract out r.csv").exits(2).says(&["\"modifer\", which is nearly modifier"]);
+    scratch.write("r.csv", "Drills of 4 May, 2026\n\n1,titan,3,4\nzone,material,x,y\n1,titan,3,4\n");
+    scratch.run("extract out r.csv").exits(2).says(&["r.csv: row 3", "above the header"]);
     scratch.run("extract out missing.csv").exits(2).says(&["missing.csv"]);
     scratch.run("extract nowhere r.csv").exits(2).says(&["nowhere", "orefield generate"]);
     assert!(scratch.snapshot("out") == before);

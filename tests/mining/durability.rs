@@ -345,6 +345,39 @@ fn a_reader_of_the_log_of_a_failed_save_repeats_nothing_after_the_next() {
 }
 
 #[test]
+#[cfg(unix)]
+fn a_save_keeps_the_commits_of_a_log_that_was_deleted_under_its_writer() {
+    for seconds in [0, 1800] {
+        let scratch = rich();
+        let mut writer = open(&scratch);
+        commit_cycle(&mut writer, 0);
+        fs::remove_file(scratch.path("out/ore.db-log")).unwrap();
+        commit_cycle(&mut writer, seconds);
+        commit_cycle(&mut writer, 0);
+        writer.close().unwrap();
+        assert_eq!(extracted(&scratch), 4500);
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_save_leaves_alone_a_store_that_has_taken_the_place_of_its_own() {
+    for earlier_saves in [0, 5] {
+        let (scratch, other) = (rich(), rich());
+        let (mut writer, mut other_writer) = (open(&scratch), open(&other));
+        (0..earlier_saves).for_each(|_| commit_cycle(&mut other_writer, 1800));
+        (0..2).for_each(|_| commit_cycle(&mut other_writer, 0));
+        other_writer.close().unwrap();
+        let before = other.snapshot("out");
+        commit_cycle(&mut writer, 0);
+        fs::rename(scratch.path("out"), scratch.path("moved")).unwrap();
+        fs::rename(other.path("out"), scratch.path("out")).unwrap();
+        assert!(writer.close().is_err() && scratch.snapshot("out") == before);
+        assert_eq!(scratch.ok("ledger moved --json").json()["ledger"][0]["extracted"], 1500);
+    }
+}
+
+#[test]
 fn writers_may_fill_all_of_rayons_threads() {
     rayon::broadcast(|_| {
         let scratch = rich();

@@ -85,10 +85,10 @@ fn a_sweeps_tallies_are_those_of_the_same_seeds_through_generate() {
                         .collect::<Vec<_>>()
                 )
             );
-            assert_eq!(
-                (&found["best"][0]["seed"], &found["richest_tile"]["max"]),
-                (&json!(totals[199].1), &json!(richest))
-            );
+            let best: Vec<_> =
+                totals.iter().rev().map(|(_, seed)| seed).filter(|seed| !short.contains(seed)).take(3).collect();
+            let listed: Vec<_> = found["best"].as_array().unwrap().iter().map(|ranked| &ranked["seed"]).collect();
+            assert_eq!((json!(listed), &found["richest_tile"]["max"]), (json!(best), &json!(richest)));
             assert_eq!(
                 (&found["short"]["seeds"]["count"], &found["short"]["examples"]),
                 (&json!(short.len()), &json!(short[..short.len().min(10)]))
@@ -102,6 +102,15 @@ fn a_sweeps_tallies_are_those_of_the_same_seeds_through_generate() {
         assert!(report["layers"][1]["distance"]["min"].as_u64().unwrap() >= 100, "epriton keeps out");
         assert!((1..200).contains(&report["layers"][2]["short"]["seeds"]["count"].as_u64().unwrap()));
     }
+}
+
+#[test]
+fn a_seed_whose_layer_is_short_is_never_among_the_best() {
+    let scratch = eventful_world();
+    let found =
+        &scratch.ok("sweep w --seeds 0..200 --zone 6 --by richest --top 200 --no-maps --json").json()["layers"][0];
+    let [best, worst] = ["best", "worst"].map(|list| found[list].as_array().unwrap().len() as u64);
+    assert!(best < 200 && worst == 200 && best + found["short"]["seeds"]["count"].as_u64().unwrap() == 200);
 }
 
 #[test]
@@ -138,6 +147,8 @@ fn the_report_is_the_same_bytes_on_any_backend_threads_and_shards() {
         assert_eq!(sweep(&format!("--threads 3 --backend {backend} --out {backend} --json")).out, expected);
     }
     (0..3).for_each(|shard| drop(sweep(&format!("--shard {shard}/3 --out s{shard}"))));
+    let sibling = "sweep w --seeds 3..300 --by fairness --no-maps --shard 1/3 --out s0";
+    scratch.run(sibling).exits(2).says(&["seeds 3..102 of the same sweep", "--force"]);
     scratch.run("merge s2 s0 --out ends --no-maps").exits(1).says(&["no folder has seeds 102..201"]);
     scratch.run("merge s0 --out start --no-maps").exits(1).says(&["no folder has seeds 102..300"]);
     assert_eq!(scratch.ok("merge s1/sweep.db ends --out all --json").out, expected);

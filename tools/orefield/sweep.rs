@@ -160,5 +160,10 @@ pub fn print_report(report: &Report, as_json: bool) -> std::io::Result<()> {
         "worst seed",
     ];
     ui::print_table(&header, 2, report.layers.iter().map(row))?;
+    if report.layers.iter().any(|layer| layer.worst.is_empty() && layer.nodes > 0) {
+        ui::note(
+            "Some layers rank no seed: `--by distance` needs a base or teleport, `fairness` two, and `--top` at least 1.",
+        );
+    }
     findings::of(&report.layers).iter().try_for_each(ui::print)
 }

@@ -88,8 +88,8 @@ pub fn section(
         h2 id=(anchor(layers[1])) { (layer_title(layers[1])) }
         div.maps {
             div {
-                (table(&["Mean or share", "First", "Second", "Change, with its 95% margin"], rows))
-                p.faint { "A highlighted change is greater than its margin." }
+                (table(&["Mean or share", "First", "Second", "Change"], rows))
+                p.faint { "Each change has its 95% margin, and a highlighted one is greater than that." }
                 div.charts { @for ((name, before), (_, after)) in spread {
                     @if let (Some(before), Some(after)) = (before, after) { figure { h3 { (name) } (chart::histograms(name, &[&before.bars, &after.bars])) } }
                 } }

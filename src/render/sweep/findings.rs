@@ -29,11 +29,12 @@ fn weighed(layer: &LayerReport) -> Vec<(f64, Finding)> {
         found.push((2.0 + short.seeds.share, format!("{message} {}", examples(&short.examples))));
     }
     if let Some(commonest) = enclosed.places.first() {
-        let (share, places, x, y) =
-            (rate(&enclosed.nodes), grouped(enclosed.place_count as u64), commonest.x, commonest.y);
-        let message = format!(
-            "{share} of nodes are trapped in pockets. The commonest of the pockets ({places} in all) is at {x}, {y}."
-        );
+        let (share, x, y) = (rate(&enclosed.nodes), commonest.x, commonest.y);
+        let which = match enclosed.place_count {
+            1 => "The only one".into(),
+            count => format!("The commonest of the {}", grouped(count as u64)),
+        };
+        let message = format!("{share} of nodes are trapped in pockets. {which} is at {x}, {y}.");
         found.push((enclosed.nodes.share, format!("{message} {}", examples(&enclosed.examples))));
     }
     if cut.nodes.count > 0 {

@@ -108,7 +108,8 @@ pub fn section(layer: &LayerReport, by: Measure, chance: &Picture, mean_amount: 
             (places("Out of stamps", &layer.stamp_limit))
         }
         p.faint {
-            @if layer.best.is_empty() { "No seeds are ranked by " (by.name()) " here." } @else { "Seeds are ranked by " (by.name()) ": " (by.meaning()) "." }
+            @if layer.worst.is_empty() { "No seeds are ranked by " (by.name()) " here." } @else { "Seeds are ranked by " (by.name()) ": " (by.meaning()) "." }
+            @if layer.short.seeds.count > 0 { " A short seed is never among the best." }
         }
     })
 }
