@@ -5,6 +5,7 @@ mod durability;
 mod model;
 mod properties;
 mod rules;
+mod saves;
 #[allow(dead_code)]
 #[path = "../ore/support.rs"]
 mod support;

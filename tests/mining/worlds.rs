@@ -4,7 +4,7 @@ use orefield::formats::blob;
 use orefield::formats::nodes::NodeRow;
 use orefield::formats::world_folder::WorldFolder;
 use orefield::mine::{Deposit, Event, LedgerLine, Mine, Request, Seconds};
-use orefield::store::{Store, import};
+use orefield::store::{Store, Writer, import};
 use orefield::world::*;
 
 use crate::support::Scratch;
@@ -99,4 +99,23 @@ pub fn aimed(mine: &Mine, seed: u64, count: u64) -> Vec<Request> {
         Request { zone, material, tile, modifier, enabler: pick(4, 4) > 0 }
     };
     (0..count).map(request).collect()
+}
+
+pub fn rich() -> Scratch {
+    store_with(small_world(&[TITAN, CRUDE, FLUX], 2), &[(TITAN, node(0, 0, 1, &[2_000_000_000]))])
+}
+
+pub fn open(scratch: &Scratch) -> Writer {
+    Writer::open(&scratch.path("out")).unwrap()
+}
+
+pub fn extracted(scratch: &Scratch) -> u64 {
+    load(scratch).ledger().inspect(|line| assert!(line.balances())).map(|line| line.flows.extracted).sum()
+}
+
+/// One cycle, and then this many seconds.
+pub fn commit_cycle(writer: &mut Writer, seconds: u64) {
+    writer.extract(&[at(TITAN, 0, 0)]);
+    writer.advance(Seconds(seconds)).unwrap();
+    writer.commit().unwrap();
 }

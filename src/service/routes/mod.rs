@@ -6,20 +6,19 @@ mod logistics;
 mod material;
 mod nodes;
 mod pictures;
+mod query;
 mod status;
 mod trials;
 mod waypoints;
 mod zones;
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
-use axum::extract::{DefaultBodyLimit, MatchedPath, Request, State};
-use axum::http::{Method, StatusCode};
+use axum::extract::{DefaultBodyLimit, State};
+use axum::http::StatusCode;
 use axum::routing::get;
 use axum::{Json, Router, middleware};
 use utoipa::OpenApi;
-use utoipa::openapi::path::{Parameter, ParameterIn};
 use utoipa::openapi::security::{Http, HttpAuthScheme, SecurityRequirement, SecurityScheme};
 use utoipa::openapi::{Content, Ref, RefOr, ResponseBuilder};
 use utoipa_axum::router::OpenApiRouter;
@@ -72,46 +71,16 @@ pub(super) fn router(app: &Arc<App>) -> Router {
         .routes(routes!(waypoints::waypoint, waypoints::move_waypoint, waypoints::delete_waypoint))
         .split_for_parts();
     describe_refusals(&mut api, app.guard.has_token());
-    let queryless = Arc::new(queryless(&api));
+    let queryless = Arc::new(query::queryless(&api));
     router
         .route("/v1/openapi.json", get(async move || Json(api.clone())))
         .route("/metrics", get(status::metrics))
         .route("/", get(viewer::index))
         .route("/viewer/{name}", get(viewer::file))
-        .layer(middleware::map_request_with_state(queryless, refuse_query))
+        .layer(middleware::map_request_with_state(queryless, query::refuse))
         .layer(DefaultBodyLimit::disable())
         .layer(middleware::from_fn_with_state(Arc::clone(app), guard::guard))
         .with_state(Arc::clone(app))
-}
-
-/// The routes that take no query parameters. The others refuse unknown ones as they read theirs.
-fn queryless(api: &utoipa::openapi::OpenApi) -> HashSet<(Method, String)> {
-    let mut routes = HashSet::new();
-    for (path, item) in &api.paths.paths {
-        let methods = [Method::GET, Method::POST, Method::PUT, Method::PATCH, Method::DELETE];
-        for (method, operation) in
-            methods.into_iter().zip([&item.get, &item.post, &item.put, &item.patch, &item.delete])
-        {
-            let mut parameters = operation.iter().flat_map(|operation| &operation.parameters).flatten();
-            let is_query =
-                |parameter: &_| matches!(parameter, RefOr::T(Parameter { parameter_in: ParameterIn::Query, .. }));
-            if operation.is_some() && !parameters.any(is_query) {
-                routes.insert((method, path.clone()));
-            }
-        }
-    }
-    routes
-}
-
-async fn refuse_query(State(queryless): State<Arc<HashSet<(Method, String)>>>, request: Request) -> Answer<Request> {
-    if let Some(query) = request.uri().query().filter(|query| !query.is_empty())
-        && let Some(path) = request.extensions().get::<MatchedPath>()
-        && queryless.contains(&(request.method().clone(), path.as_str().into()))
-    {
-        let detail = format!("this route takes no query parameters, but got `{query:.100}`");
-        return Err(Problem::new(StatusCode::BAD_REQUEST, detail));
-    }
-    Ok(request)
 }
 
 /// Any route can refuse in the same ways.
