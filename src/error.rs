@@ -22,7 +22,7 @@ pub enum Error {
         cause: String,
     },
     /// Writing would replace something that is not the command's own unmodified output.
-    #[error("{} {why}; choose another --out, or replace it with --force", path.display())]
+    #[error("{} {why}; write somewhere else, or replace it with --force", path.display())]
     WouldReplace {
         /// The file in the way.
         path: PathBuf,

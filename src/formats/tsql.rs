@@ -17,6 +17,7 @@ const OPENING: &str = "\
 --
 -- This is one transaction: all of it applies or none. It touches only the zones and materials in @layers, and first
 -- copies their present rows to mineralnodes_backup and mineralconfigs_backup, marked with the time in backedupat.
+-- A layer that had no settings is backed up with NULL for them.
 SET NOCOUNT ON;
 SET XACT_ABORT ON;
 DECLARE @now datetime2 = SYSUTCDATETIME();
@@ -29,16 +30,16 @@ BEGIN TRANSACTION;
 
 const REPLACING: &str = "
 IF OBJECT_ID('dbo.mineralnodes_backup') IS NULL
-    CREATE TABLE dbo.mineralnodes_backup (backedupat datetime2, zoneid int, materialtype int, x int, y int, width int, height int, data varbinary(max));
+    CREATE TABLE dbo.mineralnodes_backup (backedupat datetime2, id int, zoneid int, materialtype int, x int, y int, width int, height int, data varbinary(max));
 IF OBJECT_ID('dbo.mineralconfigs_backup') IS NULL
-    CREATE TABLE dbo.mineralconfigs_backup (backedupat datetime2, zoneid int, materialtype int, maxnodes int, maxtilespernode int, totalamountpernode int, minthreshold float);
+    CREATE TABLE dbo.mineralconfigs_backup (backedupat datetime2, zoneid int, materialtype int, maxnodes int NULL, maxtilespernode int NULL, totalamountpernode int NULL, minthreshold float NULL);
 
-INSERT INTO dbo.mineralnodes_backup (backedupat, zoneid, materialtype, x, y, width, height, data)
-    SELECT @now, n.zoneid, n.materialtype, n.x, n.y, n.width, n.height, n.data
+INSERT INTO dbo.mineralnodes_backup (backedupat, id, zoneid, materialtype, x, y, width, height, data)
+    SELECT @now, n.id, n.zoneid, n.materialtype, n.x, n.y, n.width, n.height, n.data
     FROM dbo.mineralnodes n JOIN @layers l ON l.zoneid = n.zoneid AND l.materialtype = n.materialtype;
 INSERT INTO dbo.mineralconfigs_backup (backedupat, zoneid, materialtype, maxnodes, maxtilespernode, totalamountpernode, minthreshold)
-    SELECT @now, c.zoneid, c.materialtype, c.maxnodes, c.maxtilespernode, c.totalamountpernode, c.minthreshold
-    FROM dbo.mineralconfigs c JOIN @layers l ON l.zoneid = c.zoneid AND l.materialtype = c.materialtype;
+    SELECT @now, l.zoneid, l.materialtype, c.maxnodes, c.maxtilespernode, c.totalamountpernode, c.minthreshold
+    FROM @layers l LEFT JOIN dbo.mineralconfigs c ON l.zoneid = c.zoneid AND l.materialtype = c.materialtype;
 
 UPDATE c SET maxnodes = l.maxnodes, maxtilespernode = l.maxtilespernode, totalamountpernode = l.totalamountpernode, minthreshold = l.minthreshold
     FROM dbo.mineralconfigs c JOIN @layers l ON l.zoneid = c.zoneid AND l.materialtype = c.materialtype;

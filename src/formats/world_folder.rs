@@ -21,7 +21,7 @@ const LEAST_ZONE_TILES: usize = 1 << 16;
 pub struct WorldFolder {
     /// Its tables.
     pub world: World,
-    /// The rows of settings that were ignored, as the game ignores them.
+    /// The rows that were ignored, as the game ignores them.
     pub ignored: Vec<Finding>,
     dir: PathBuf,
     layers: PathBuf,
@@ -62,9 +62,10 @@ impl WorldFolder {
             materials.liquid_order = world_tables::read_liquid_order(&path)?;
         }
         let mut zones = Zones::read(&need(ZONES)?)?;
-        let ignored = zones.read_settings(&need(CONFIGS)?, &materials)?;
+        let mut ignored = zones.read_settings(&need(CONFIGS)?, &materials)?;
         let lacks_landmarks = find(LANDMARKS).map(|path| zones.read_landmarks(&path)).transpose()?.is_none();
         let lacks_points = find(POINTS).map(|path| zones.read_passable_points(&path)).transpose()?.is_none();
+        ignored.extend(zones.strays());
         let world = World { materials, zones: zones.enabled.into_values().collect() };
         Ok(Self {
             world,
@@ -78,8 +79,9 @@ impl WorldFolder {
 
     /// Narrows and changes the world for one run, and checks that the files which the run needs are there.
     pub fn prepared(mut self, filter: &Filter, changes: &[Change], terrain: Option<TerrainKind>) -> Result<Self> {
-        self.world = self.world.select(filter)?.changed(changes)?;
-        self.ignored.retain(|finding| self.world.zone(finding.zone).is_some());
+        let chosen = self.world.select(filter)?.changed(changes)?;
+        self.ignored.retain(|finding| chosen.zone(finding.zone).is_some() || self.world.zone(finding.zone).is_none());
+        self.world = chosen;
         self.world.zones.iter_mut().for_each(|zone| zone.terrain = terrain.unwrap_or(zone.terrain));
         self.world.zones.iter().try_for_each(|zone| self.verify(zone))?;
         Ok(self)

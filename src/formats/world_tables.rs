@@ -76,6 +76,8 @@ pub(super) fn read_materials(path: &Path) -> Result<Materials> {
 pub(super) struct Zones {
     pub enabled: BTreeMap<ZoneId, Zone>,
     disabled: BTreeSet<ZoneId>,
+    /// The zones that rows of a table name, and `zones.csv` does not.
+    unlisted: BTreeSet<(ZoneId, &'static str)>,
 }
 
 impl Zones {
@@ -144,9 +146,26 @@ impl Zones {
         Ok(unused)
     }
 
+    /// The zone that a row of `table` belongs to, if it is enabled.
+    fn of_row(&mut self, row: &Row, table: &'static str) -> Result<Option<&mut Zone>> {
+        let id = ZoneId(row.whole("zoneid")?);
+        let zone = self.enabled.get_mut(&id);
+        self.unlisted.extend((zone.is_none() && !self.disabled.contains(&id)).then_some((id, table)));
+        Ok(zone)
+    }
+
+    /// A finding for the landmarks or points of each zone that is not listed.
+    pub fn strays(&self) -> impl Iterator<Item = Finding> {
+        self.unlisted.iter().map(|&(zone, table)| Finding {
+            zone,
+            material: None,
+            message: format!("its rows in {table} are ignored: {ZONES} does not list it"),
+        })
+    }
+
     pub fn read_landmarks(&mut self, path: &Path) -> Result<()> {
         Table::open(path, &LANDMARK_COLUMNS)?.for_each_row(|row| {
-            let Some(zone) = self.enabled.get_mut(&ZoneId(row.whole("zoneid")?)) else { return Ok(()) };
+            let Some(zone) = self.of_row(row, LANDMARKS)? else { return Ok(()) };
             let (x, y) = (row.number_up_to("x", MAX_ZONE_SIDE.into())?, row.number_up_to("y", MAX_ZONE_SIDE.into())?);
             let is_possible = [x, y].iter().all(|along| (0.0..=MAX_ZONE_SIDE.into()).contains(along));
             ensure!(is_possible, "x, y is {x}, {y}; each must be from 0 to {MAX_ZONE_SIDE}");
@@ -158,7 +177,7 @@ impl Zones {
 
     pub fn read_passable_points(&mut self, path: &Path) -> Result<()> {
         Table::open(path, &POINT_COLUMNS)?.for_each_row(|row| {
-            if let Some(zone) = self.enabled.get_mut(&ZoneId(row.whole("zoneid")?)) {
+            if let Some(zone) = self.of_row(row, POINTS)? {
                 zone.passable_points.push(Tile::new(row.whole("x")?, row.whole("y")?));
             }
             Ok(())

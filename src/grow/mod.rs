@@ -18,7 +18,7 @@ use fearless_simd::{Level, dispatch};
 use serde::{Deserialize, Serialize};
 
 pub use brush::Brush;
-pub use check::check;
+pub use check::{Tryout, check};
 pub use ground::Ground;
 pub use layer::{Layer, Shortfall};
 pub use start::Placer;

@@ -35,7 +35,7 @@ impl Field {
     }
 
     fn is_spent(&self, deposit: &Deposit) -> bool {
-        self.settings.is_some_and(|settings| deposit.total() <= u64::from(settings.total / 100))
+        self.settings.is_some_and(|settings| settings.is_spent(deposit.total()))
     }
 
     /// Removes nodes for a reason, and books what was left in them.

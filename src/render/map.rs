@@ -9,7 +9,7 @@ use super::numbers::ticks;
 use super::palette::{Color, FAINT, INK, PAPER};
 use super::terrain;
 use crate::error::ensure;
-use crate::world::{LandmarkKind, Rect, Tile, ZoneMap};
+use crate::world::{LandmarkKind, Rect, Tile, Zone, ZoneMap};
 use crate::{Error, Result};
 
 /// The longest side of a map, in pixels.
@@ -28,6 +28,32 @@ pub struct View {
     pub bare: bool,
 }
 
+impl View {
+    /// The tiles that it shows of a zone, and their scale. Fails if there is no such picture.
+    pub fn fit(&self, zone: &Zone) -> Result<(Rect, f32)> {
+        let region =
+            self.region.map_or(Some(zone.bounds()), |region| region.intersection(zone.bounds())).ok_or_else(|| {
+                Error::invalid(format!(
+                    "the region lies outside zone {}, which has {} x {} tiles",
+                    zone.id, zone.width, zone.height
+                ))
+            })?;
+        let side = region.width.max(region.height);
+        let usual = if side > USUAL_PIXELS[1] {
+            1.0 / side.div_ceil(USUAL_PIXELS[1]) as f32
+        } else {
+            USUAL_PIXELS[0].div_ceil(side) as f32
+        };
+        let scale = self.scale.unwrap_or(if self.bare { 1.0 } else { usual });
+        ensure!(
+            scale > 0.0 && side as f32 * scale <= MAX_MAP_PIXELS as f32,
+            "a scale of {scale} is not possible for {side} tiles of zone {}: it must be above 0, and a map has at most {MAX_MAP_PIXELS} pixels a side",
+            zone.id
+        );
+        Ok((region, scale))
+    }
+}
+
 pub(super) struct MapPicture<'a> {
     map: &'a ZoneMap,
     canvas: Canvas,
@@ -44,25 +70,7 @@ impl<'a> MapPicture<'a> {
     /// Starts a picture, with room for a legend of `legend_lines`, and paints the terrain. A picture that will be
     /// shown smaller than it is needs a `least_unit` above 1.
     pub fn new(map: &'a ZoneMap, view: &View, legend_lines: usize, least_unit: f32) -> Result<Self> {
-        let zone = &map.zone;
-        let region =
-            view.region.map_or(Some(zone.bounds()), |region| region.intersection(zone.bounds())).ok_or_else(|| {
-                Error::invalid(format!(
-                    "the region lies outside zone {}, which has {} x {} tiles",
-                    zone.id, zone.width, zone.height
-                ))
-            })?;
-        let side = region.width.max(region.height);
-        let usual = if side > USUAL_PIXELS[1] {
-            1.0 / side.div_ceil(USUAL_PIXELS[1]) as f32
-        } else {
-            USUAL_PIXELS[0].div_ceil(side) as f32
-        };
-        let scale = view.scale.unwrap_or(if view.bare { 1.0 } else { usual });
-        ensure!(
-            scale > 0.0 && side as f32 * scale <= MAX_MAP_PIXELS as f32,
-            "a scale of {scale} is not possible for {side} tiles: it must be above 0, and a map has at most {MAX_MAP_PIXELS} pixels a side"
-        );
+        let (region, scale) = view.fit(&map.zone)?;
         let [width, height] = [region.width, region.height].map(|tiles| ((tiles as f32 * scale).round() as u32).max(1));
         let unit = (width.max(height) as f32 / 1000.0).clamp(least_unit, 4.0);
         let pixels = |units: f32| if view.bare { 0 } else { (units * unit) as u32 };

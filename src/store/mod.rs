@@ -4,6 +4,7 @@ mod commit;
 mod comparing;
 mod format;
 mod generate;
+mod handover;
 mod import;
 mod lock;
 mod log;
@@ -24,6 +25,7 @@ mod writer;
 
 pub use comparing::{Compared, compare};
 pub use generate::{Generated, Generation, MAX_GENERATED_SEEDS};
+pub use handover::Handover;
 pub use import::import;
 pub use ore_db::{Origin, Store, StoredNode};
 pub use ore_folder::{LayerTotals, heatmap_name};

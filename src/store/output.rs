@@ -1,9 +1,9 @@
 //! Writing results without harming what is already there.
 //!
 //! A command writes into a hidden staging folder and moves the files into place when all are finished. The folder's
-//! manifest remembers which command wrote each file, and its hash: only such a file, unchanged, is ever replaced
-//! without force. Such files of the command's previous run go if this run does not write them. All others are left
-//! alone, even with force.
+//! manifest remembers which command wrote each file, and its hash: only such a file, unchanged, or an unchanged
+//! heatmap is ever replaced without force. Such files of the command's previous run go if this run does not write
+//! them. All others are left alone, even with force.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File, TryLockError};
@@ -75,7 +75,10 @@ impl Output {
         let manifest = read_manifest(dir)?;
         for name in names {
             let path = dir.join(name);
-            if let Some(why) = objection(&path, manifest.files.get(name), command)? {
+            // The command `heatmap` keeps no manifest; its pictures vouch for themselves.
+            let is_heatmap =
+                || name.starts_with("heatmaps/") && fs::read(&path).is_ok_and(|it| png::is_unmodified(&it));
+            if let Some(why) = objection(&path, manifest.files.get(name), command)?.filter(|_| !is_heatmap()) {
                 return Err(Error::WouldReplace { path, why });
             }
         }

@@ -44,6 +44,11 @@ impl LayerSettings {
         Ok(())
     }
 
+    /// Whether a zone's start deletes a node that holds this many units.
+    pub fn is_spent(&self, units: u64) -> bool {
+        units <= u64::from(self.total / 100)
+    }
+
     /// The game's nominal radius of a node, in tiles.
     pub fn radius(&self) -> u32 {
         (f64::from(self.max_tiles) / std::f64::consts::PI).sqrt() as u32 * 2

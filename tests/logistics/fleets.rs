@@ -183,6 +183,20 @@ fn fleets_on_one_spot_share_a_return_point_unless_a_body_is_there() {
 }
 
 #[test]
+fn the_nearest_depot_is_measured_by_the_way_that_the_fleet_would_take() {
+    for (uses_lagrange, depot) in [(false, 1), (true, 2)] {
+        let mut run = crate::run(&format!(
+            "body = [{{ name = 'Near', at = [1e8, 1e6] }}, {{ name = 'Far', at = [1e9, 1e6] }}]
+            colony = [{{ name = 'Near', refuels = true }}, {{ name = 'Far', refuels = true }}]
+            lagrange_point = [{{ at = [1e6, 1e6] }}, {{ at = [1.001e9, 1e6] }}]
+            fleet = [{{ name = 'F', at = [2e6, 1e6], speed = 1, uses_lagrange = {uses_lagrange} }}]"
+        ));
+        run.world.follow_standing_order(ALPHA, StandingOrder::TransferFuelAndReturn).unwrap();
+        assert!(destinations(&run.world, ALPHA).contains(&Destination::Colony(ColonyId(depot))));
+    }
+}
+
+#[test]
 fn relocation_needs_the_spacemaster_for_ships_and_keeps_the_orders() {
     let world = &mut fleets(
         "body = [{ name = 'Base', system = 'Far', at = [8, 8] }]

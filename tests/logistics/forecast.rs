@@ -117,6 +117,9 @@ fn expiry_depends_on_the_age_the_increment_and_orders() {
 fn an_order_behind_one_that_is_lost_holds_no_waypoint() {
     let behind = save("INSERT INTO FCT_MoveOrders VALUES (9, 7, 1, 50, 3, 2, 1, 5, 2)").json("");
     assert_eq!(behind["waypoints"][1]["outcome"], "expires");
+    assert!(behind["waypoints"][1]["reason"].as_str().unwrap().starts_with("at the earliest"));
+    let of_no_fleet = save("INSERT INTO FCT_MoveOrders VALUES (9, 7, 1, 777, 1, 2, 1, 5, 2)");
+    assert_eq!(of_no_fleet.json(""), save("").json(""));
     let marked = save("UPDATE FCT_Waypoint SET WaypointType = 4, FleetID = 0 WHERE WaypointID = 3").json("");
     assert_eq!(pick(&marked["fleets"], &["reason"]), json!([["Alpha Waypoint is marked for deletion"]]));
 }
@@ -358,4 +361,11 @@ fn a_fault_in_another_races_waypoint_is_no_concern_and_a_missing_purchase_column
     assert_eq!(save("UPDATE FCT_Waypoint SET CreationTime = NULL WHERE WaypointID = 4").json(""), save("").json(""));
     let forecast = save("ALTER TABLE FCT_Population DROP COLUMN PurchaseCivilianMinerals").json("");
     assert!(forecast["notes"].to_string().contains("buy civilian output"), "{forecast}");
+}
+
+#[test]
+fn a_launch_says_when_a_packet_arrives_before_it() {
+    let relay = save("UPDATE FCT_Population SET MassDriverDest = 101 WHERE PopulationID = 100").json("");
+    let flags = pick(&relay["launches"], &["id", "receives_first"]);
+    assert_eq!((&flags[0], &flags[1]), (&json!([100, true]), &json!([101, false])));
 }

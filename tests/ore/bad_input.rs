@@ -116,7 +116,7 @@ fn a_file_name_that_belies_the_output_is_refused() {
     let before = scratch.snapshot("out");
     scratch.run("heatmap out --zone 5 --out a.jpg").exits(2).says(&["PNG"]);
     scratch.run("export out --format csv --out a.sql").exits(2).says(&["--format"]);
-    scratch.run("export out --out out/ore.db --force").exits(2).says(&["database"]);
+    scratch.run("export out --out out/ore.db --force").exits(2).says(&[".db file"]);
     assert!(scratch.snapshot("out") == before);
     scratch.ok("export out --out a.SQL");
     assert!(scratch.text("a.SQL").contains("BEGIN TRANSACTION"));
@@ -162,5 +162,15 @@ fn a_damaged_foreign_or_newer_store_is_refused() {
         scratch.ok("generate w --no-heatmaps --force");
         rusqlite::Connection::open(scratch.path("out/ore.db")).unwrap().execute_batch(change).unwrap();
         scratch.run("heatmap out --zone 5").exits(2).says(&["ore.db", cause]);
+    }
+}
+
+#[test]
+fn landmarks_and_points_of_a_zone_that_is_not_listed_are_reported() {
+    for (file, row) in [("landmarks.csv", "50,base,9,9\n"), ("passablemappoints.csv", "50,9,9\n")] {
+        let (scratch, path) = (Scratch::with_world(), format!("w/{file}"));
+        scratch.write(&path, scratch.text(&path) + row);
+        assert!(scratch.run("check w").exits(1).out.contains(&format!("zone 50: its rows in {file} are ignored")));
+        scratch.ok("generate w --zone 5 --no-heatmaps").says(&["zone 50"]);
     }
 }

@@ -76,6 +76,7 @@ fn sql_backs_up_and_replaces_only_the_chosen_layers_in_one_transaction() {
         "INSERT INTO @layers VALUES (5, 6, 3, 50, 500000, 0.25);",
         "INSERT INTO dbo.mineralnodes_backup",
         "INSERT INTO dbo.mineralconfigs_backup",
+        "FROM @layers l LEFT JOIN dbo.mineralconfigs",
         "UPDATE c SET",
         "DELETE n FROM dbo.mineralnodes n JOIN @layers",
         "INSERT INTO dbo.mineralnodes (",
@@ -118,4 +119,26 @@ fn sql_is_refused_where_it_would_harm_a_server() {
         scratch.run(&format!("generate {generate} --no-heatmaps"));
         assert_eq!(scratch.run(&format!("export out --format sql {export}")).exits(2).says(&[cause]).out, "");
     }
+}
+
+#[test]
+fn settings_that_leave_a_server_no_room_for_replacements_are_told_or_refused() {
+    let scratch = Scratch::with_world();
+    scratch.ok("generate w --no-heatmaps");
+    scratch.ok("export out --out nodes.csv");
+    let export = |changes: &str| {
+        scratch.ok(&format!("import w nodes.csv --zone 5 --material titan {changes} --no-heatmaps --force"));
+        scratch.run("export out --format sql")
+    };
+    let (richer, larger) = ("--set titan.totalamountpernode=2000000000", "--set titan.maxtilespernode=9000");
+    export(richer).exits(0).says(&["zone 5, titan", "deletes 4 of the nodes"]);
+    assert!(export(larger).exits(1).says(&["zone 5, titan", "may hang"]).out.contains("COMMIT"));
+    assert_eq!(export(&format!("{richer} {larger}")).exits(2).says(&["no SQL for zone 5, titan", "hangs"]).out, "");
+}
+
+#[test]
+fn ore_on_stand_in_terrain_is_exported_as_csv_with_a_warning() {
+    let scratch = Scratch::with_world();
+    scratch.ok("generate w --no-heatmaps --terrain flat");
+    scratch.ok("export out").says(&["stand-in terrain"]);
 }

@@ -67,6 +67,8 @@ fn init_heatmap_and_export_keep_what_a_person_wrote() {
     let scratch = Scratch::with_world();
     scratch.run("init w").exits(2).says(&["--force"]);
     scratch.ok("generate w --no-heatmaps");
+    scratch.ok("heatmap out");
+    scratch.ok("generate w --seed 1");
     scratch.ok("heatmap out --zone 5 --out map.png");
     scratch.ok("heatmap out --zone 6 --out map.png");
     let mut retouched = std::fs::read(scratch.path("map.png")).unwrap();

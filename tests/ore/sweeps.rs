@@ -396,6 +396,9 @@ fn bench_measures_checks_and_remembers_the_sizes_given() {
     assert!(scratch.text("out/bench.svg").contains("rough terrain, 2,000 tiles a node"));
     let saved: Value = serde_json::from_str(&scratch.text("tuning.json")).unwrap();
     assert_eq!(saved["profiles"][0], result["devices"][1]["profile"]);
+    let before = scratch.text("tuning.json");
+    scratch.ok("bench --for 0s --device 0 --walkers 70").says(&["does not replace"]);
+    assert_eq!(scratch.text("tuning.json"), before);
 }
 
 #[test]

@@ -34,6 +34,9 @@ impl BackendArgs {
             Choice::Cpu => backend::Choice::Cpu,
             Choice::Gpu => backend::Choice::Gpu,
         };
+        if choice == backend::Choice::Cpu && self.device.is_some() {
+            return Err(orefield::Error::invalid("--device names a GPU, but --backend is cpu; leave one of them out"));
+        }
         let job = if keeps_tiles { Job::generate(world, seeds) } else { Job::sweep(world, seeds) };
         Backend::choose(choice, self.device.as_deref(), job, &profiles::load())
     }
@@ -68,19 +71,23 @@ pub mod profiles {
             .or_else(|| Some(dirs::cache_dir()?.join("orefield").join("tuning.json")))
     }
 
-    /// Replaces the profiles of the same adapters, and returns the file's path.
-    pub fn save(learnt: &[Profile]) -> anyhow::Result<PathBuf> {
+    /// Adds profiles, and returns the file's path if it has changed. Only if `replaces` do they displace older ones.
+    pub fn save(learnt: &[Profile], replaces: bool) -> anyhow::Result<Option<PathBuf>> {
         let path = path().ok_or_else(|| anyhow::anyhow!("there is no cache folder; set OREFIELD_TUNING to a file"))?;
-        let mut profiles = load();
+        let (mut profiles, mut learnt) = (load(), learnt.to_vec());
+        let is_ours = !path.exists() || !profiles.is_empty();
+        learnt.retain(|new| replaces || profiles.iter().all(|old| old.adapter != new.adapter));
+        if learnt.is_empty() {
+            return Ok(None);
+        }
         profiles.retain(|old| learnt.iter().all(|new| new.adapter != old.adapter));
-        let is_ours = !path.exists() || !load().is_empty();
-        profiles.extend_from_slice(learnt);
+        profiles.extend(learnt);
         orefield::store::output::write_file(
             &path,
             &serde_json::to_vec_pretty(&File { version: VERSION, profiles })?,
             is_ours,
         )?;
-        Ok(path)
+        Ok(Some(path))
     }
 
     /// The file is a cache: without it, or with one that cannot be read, the defaults apply.

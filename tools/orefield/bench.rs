@@ -1,6 +1,7 @@
 //! `orefield bench`.
 
 use std::path::PathBuf;
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use anyhow::ensure;
@@ -15,6 +16,8 @@ use crate::backend::profiles;
 use crate::ui::{self, Outcome};
 
 const FILES: [&str; 2] = ["bench.json", "bench.svg"];
+/// A shorter run ends before its batches are large enough to show the true rates.
+const THOROUGH: Duration = Duration::from_secs(20);
 
 /// Stress and time this machine's GPUs and CPU, checking each GPU's ore against the CPU's
 ///
@@ -28,8 +31,8 @@ pub struct Args {
     /// Only this adapter, by its number in `orefield devices` or by part of its name [default: all]
     #[arg(long, value_name = "N|NAME")]
     device: Option<String>,
-    /// cpu leaves the adapters out; gpu fails if there is none
-    #[arg(long, value_enum, default_value = "auto")]
+    /// auto tries every adapter, cpu none, and gpu fails if there is none
+    #[arg(long, value_enum, default_value = "auto", hide_possible_values = true)]
     backend: crate::backend::Choice,
     /// The folder for bench.json and bench.svg
     #[arg(long, default_value = "out", value_name = "DIR")]
@@ -96,9 +99,14 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
     ensure!(failures.is_empty(), "{}", failures.join("; "));
     printed?;
     let learnt: Vec<_> = devices.iter().filter_map(|device| device.profile.clone()).collect();
-    if !args.no_save && !learnt.is_empty() {
-        match profiles::save(&learnt) {
-            Ok(path) => ui::note(format_args!("Later runs use the best sizes, which are saved in {}.", path.display())),
+    if !args.no_save && !learnt.is_empty() && !stress.stop.load(Ordering::Relaxed) {
+        match profiles::save(&learnt, args.duration >= THOROUGH) {
+            Ok(None) => {
+                ui::note(format_args!("A run of under {THOROUGH:?} does not replace the sizes that are saved."))
+            }
+            Ok(Some(path)) => {
+                ui::note(format_args!("Later runs use the best sizes, which are saved in {}.", path.display()))
+            }
             Err(error) => ui::note(format_args!("The best sizes could not be saved: {error}")),
         }
     }

@@ -6,8 +6,9 @@ use std::path::PathBuf;
 use anyhow::ensure;
 use orefield::formats::nodes;
 use orefield::formats::tsql::Script;
-use orefield::store::Store;
 use orefield::store::output::write_file;
+use orefield::store::{Handover, Store};
+use orefield::world::TerrainKind;
 
 use crate::args::FilterArgs;
 use crate::ui::{self, Outcome};
@@ -42,7 +43,10 @@ enum Format {
 impl Args {
     fn format(&self) -> anyhow::Result<Format> {
         let extension = self.out.as_ref().and_then(|out| out.extension()?.to_str()).unwrap_or_default().to_lowercase();
-        ensure!(!matches!(&*extension, "db" | "db-log"), "--out names a database; export writes .csv or .sql");
+        ensure!(
+            !matches!(&*extension, "db" | "db-log" | "json" | "xlsx"),
+            "--out names a .{extension} file; export writes .csv or .sql"
+        );
         let named = clap::ValueEnum::from_str(&extension, false).ok();
         let agrees = named.zip(self.format).is_none_or(|(named, asked)| named == asked);
         ensure!(agrees, "--out names a .{extension} file, but --format asks for another kind");
@@ -55,10 +59,10 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
     let store = Store::open(&args.dir)?;
     let filter = args.filter.filter();
     let mut world = store.world().select(&filter)?;
-    // Gravel that was asked for is refused below. Gravel that merely came along is left out.
+    // SQL for gravel that was asked for is refused below. Other gravel is left out.
     let came_along =
         filter.zones.is_empty() && filter.materials.is_empty() && world.zones.iter().any(|zone| !zone.has_gravel);
-    for zone in world.zones.extract_if(.., |zone| zone.has_gravel && came_along) {
+    for zone in world.zones.extract_if(.., |zone| zone.has_gravel && (came_along || format == Format::Csv)) {
         ui::note(format_args!(
             "Zone {} is left out: the game keeps gravel in a picture, not in mineralnodes.",
             zone.id
@@ -66,6 +70,7 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
     }
     let rows = world.zones.iter().map(|zone| store.rows(zone)).collect::<Result<Vec<_>, _>>()?.concat();
     let script = (format == Format::Sql).then(|| Script::new(&world, &rows)).transpose()?;
+    let Handover { culls, crowded } = if script.is_some() { store.handover(&world)? } else { Handover::default() };
     let write = |out: &mut dyn Write| match &script {
         Some(script) => script.write(out),
         None => nodes::write(out, &rows),
@@ -87,7 +92,12 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
             material.id.game_keep_out()
         ));
     }
+    culls.iter().for_each(|cull| ui::note(format_args!("note: {cull}")));
+    crowded.iter().for_each(ui::note);
+    if world.zones.iter().any(|zone| zone.terrain != TerrainKind::Layers) {
+        ui::note("note: this ore was grown on stand-in terrain, and would lie in the wrong places on a real island.");
+    }
     let advice = if script.is_some() { " Stop the game server before you run the script." } else { "" };
     ui::note(format_args!("Exported {} nodes.{advice}", rows.len()));
-    Ok(Outcome::Clean)
+    Ok(Outcome::findings_if(!crowded.is_empty()))
 }

@@ -7,7 +7,7 @@ use std::time::Instant;
 use anyhow::Context;
 use orefield::render::numbers::grouped;
 use orefield::store::{Generated, Generation, LayerTotals};
-use orefield::world::World;
+use orefield::world::{Finding, World};
 use serde::Serialize;
 use serde_json::json;
 
@@ -57,6 +57,10 @@ struct SeedTotals {
     tiles: u64,
     total: u64,
     short_layers: usize,
+    enclosed: u64,
+    stamp_limit: u64,
+    /// Kept only for JSON.
+    findings: Vec<Finding>,
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Outcome> {
@@ -78,7 +82,7 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
         stop: ui::stop_flag()?,
     };
     let bar = ui::progress(count.saturating_mul(source.world.zones.len() as u64), "zones");
-    let (mut totals, mut last, mut trapped) = (Vec::new(), None, [0; 2]);
+    let (mut totals, mut last) = (Vec::new(), None);
     let finished = |generated: Generated| {
         let sum = |of: fn(&LayerTotals) -> u64| generated.layers.iter().map(of).sum::<u64>();
         let (seed, short_layers) = (generated.seed, generated.findings.len());
@@ -88,8 +92,10 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
             tiles: sum(|t| t.tiles),
             total: sum(|t| t.total),
             short_layers,
+            enclosed: sum(|t| t.enclosed.into()),
+            stamp_limit: sum(|t| t.stamp_limit.into()),
+            findings: if args.json { generated.findings.clone() } else { Vec::new() },
         });
-        trapped = [trapped[0] + sum(|t| t.enclosed.into()), trapped[1] + sum(|t| t.stamp_limit.into())];
         bar.suspend(|| generated.findings.iter().for_each(|finding| ui::note(format_args!("seed {seed}, {finding}"))));
         last = Some(generated);
     };
@@ -123,6 +129,7 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
             ui::print_table(&["seed", "nodes", "tiles", "total", "short layers"], 0, totals.iter().map(row))?;
         }
     }
+    let trapped = [totals.iter().map(|t| t.enclosed).sum::<u64>(), totals.iter().map(|t| t.stamp_limit).sum()];
     for (count, why) in trapped
         .into_iter()
         .zip(["enclosed in a pocket", "cut short by the stamp limit"])

@@ -74,9 +74,12 @@ impl Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Outcome> {
-    let other_picture =
-        args.out.as_ref().filter(|out| !args.names_a_file() && image::ImageFormat::from_path(out).is_ok());
-    ensure!(other_picture.is_none(), "heatmaps are PNG; give --out a name that ends in .png, or a folder");
+    let is_other_file = |out: &PathBuf| {
+        let is_document =
+            out.extension().is_some_and(|it| ["svg", "pdf"].iter().any(|kind| it.eq_ignore_ascii_case(kind)));
+        !args.names_a_file() && (is_document || out.as_os_str() == "-" || image::ImageFormat::from_path(out).is_ok())
+    };
+    ensure!(!args.out.iter().any(is_other_file), "heatmaps are PNG; give --out a name that ends in .png, or a folder");
     let mut world = Store::open(&args.dir)?.world().select(&args.filter.filter())?;
     let shows_region = |zone: &Zone| args.region.is_none_or(|region| region.intersection(zone.bounds()).is_some());
     if args.filter.zones.is_empty() && world.zones.iter().any(shows_region) {
@@ -88,6 +91,7 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
         world.zones.len()
     );
     let view = View { region: args.region, scale: args.scale, bare: args.bare };
+    world.zones.iter().try_for_each(|zone| view.fit(zone).map(drop))?;
     let bar = ui::progress(world.zones.len() as u64, "zones");
     // A connection serves one thread, so each share of the zones opens its own.
     for group in orefield::formats::world_folder::groups(&world.zones) {

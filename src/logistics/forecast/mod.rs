@@ -106,14 +106,15 @@ impl Save {
         });
         self.clock.check().and(self.clock.pulses(increment))?;
         let next_cycle = self.clock.first_cycle_after(self.clock.now, increment);
+        let packets = self.packet_fates(increment)?;
         Ok(Forecast {
             game: self.game.clone(),
             race: self.race.and_then(|race| self.chart.races.get(&race)).map(|race| race.name.clone()),
             time: self.clock.now,
             increment,
             next_cycle,
-            packets: self.packet_fates(increment)?,
-            launches: self.next_launches(next_cycle - self.clock.last_cycle)?,
+            launches: self.next_launches(next_cycle, &packets)?,
+            packets,
             idle_mass_drivers: self.idle_drivers(),
             waypoints: self.waypoint_fates(increment),
             fleets: self.lost_orders(),

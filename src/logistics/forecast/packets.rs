@@ -1,6 +1,6 @@
 //! When packets arrive, and what colonies launch next.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 use super::Save;
@@ -70,6 +70,8 @@ pub struct NextLaunch {
     pub launch: Launch,
     /// Whether it also sends bought civilian output, in a packet that is not estimated.
     pub civilian_packet: bool,
+    /// Whether a packet arrives before the launch, and adds to the stock that it is worked out from.
+    pub receives_first: bool,
 }
 
 /// Mass drivers that have nowhere useful to send to.
@@ -179,7 +181,12 @@ impl Save {
         self.colonies.iter().filter(|(_, colony)| self.shows(colony.race)).map(|(&id, colony)| (id, colony))
     }
 
-    pub(super) fn next_launches(&self, elapsed: Seconds) -> Result<Vec<NextLaunch>> {
+    pub(super) fn next_launches(&self, cycle: Seconds, fates: &[PacketFate]) -> Result<Vec<NextLaunch>> {
+        let early = fates.iter().filter(|fate| fate.time.is_some_and(|time| time <= cycle));
+        let early: FxHashSet<_> = early.map(|fate| fate.id).collect();
+        let fed: FxHashSet<_> =
+            self.packets.iter().filter(|it| early.contains(&it.id)).map(|it| it.destination).collect();
+        let elapsed = cycle - self.clock.last_cycle;
         let launches = self.shown_colonies().filter_map(|(id, colony)| {
             let to = self.colonies.get(&colony.destination?)?;
             let destination = if self.shows(to.race) { to.name.clone() } else { "another race's colony".into() };
@@ -189,7 +196,14 @@ impl Save {
                 let Colony { mass_drivers, reserve, books, .. } = *colony;
                 let launch = Export { mass_drivers, elapsed, stock: books.stock, reserve }.launch();
                 let launch = launch.map_err(|error| error.within(format!("colony {:?}", colony.name)))?;
-                Ok(NextLaunch { id, name: colony.name.clone(), destination, launch, civilian_packet })
+                Ok(NextLaunch {
+                    id,
+                    name: colony.name.clone(),
+                    destination,
+                    launch,
+                    civilian_packet,
+                    receives_first: fed.contains(&id),
+                })
             })
         });
         launches.collect()

@@ -1,6 +1,6 @@
 //! Which waypoints expire or are dropped, and which fleets lose their orders by it.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 use super::{Save, SavedOrder};
@@ -64,6 +64,7 @@ impl Save {
     pub(super) fn waypoint_fates(&self, increment: Seconds) -> Vec<WaypointFate> {
         let kept = self.queues().flat_map(|(kept, _)| kept);
         let holders: FxHashMap<_, _> = kept.rev().map(|order| (order.waypoint, order)).collect();
+        let ordered: FxHashSet<_> = self.orders.iter().map(|order| order.waypoint).collect();
         let fates = self.waypoints.iter().map(|waypoint| {
             let (outcome, time, reason) =
                 match (self.why_dropped(waypoint), waypoint.lasts_until(), holders.get(&waypoint.id)) {
@@ -83,7 +84,9 @@ impl Save {
                         )
                     }
                     (None, Some(last), None) => {
-                        (WaypointOutcome::Expires, Some(self.clock.first_cycle_after(last, increment)), None)
+                        let held = "at the earliest: an order holds it until its fleet loses its queue";
+                        let reason = ordered.contains(&waypoint.id).then(|| held.into());
+                        (WaypointOutcome::Expires, Some(self.clock.first_cycle_after(last, increment)), reason)
                     }
                 };
             WaypointFate {

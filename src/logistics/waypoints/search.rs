@@ -134,7 +134,8 @@ impl World {
         let (race, system, here) = (fleet.race, fleet.system, fleet.position);
         let chart = find(&self.chart.systems, system)?;
         let depots = self.colonies.iter().filter(|(_, at)| at.refuels && (at.race, at.system) == (race, system));
-        let depots = depots.map(|(&id, colony)| (id, chart.travel_km(here, self.chart.position_of(colony.body))));
+        let km = |to| if fleet.uses_lagrange { chart.travel_km(here, to) } else { here.distance(to) };
+        let depots = depots.map(|(&id, colony)| (id, km(self.chart.position_of(colony.body))));
         let Some((depot, _)) = depots.min_by(|a, b| a.1.total_cmp(&b.1)) else { return Ok(false) };
         let back = match self.chart.bodies.iter().find(|(_, body)| (body.system, body.position) == (system, here)) {
             Some((&body, _)) => Destination::Body(body),

@@ -130,6 +130,7 @@ fn read_waypoints(tables: Tables, of_race: &str, save: &mut Save) -> Result<()> 
         tables.read_where(&format!("{} = {}", whole("DestinationType"), OrderRow::WAYPOINT), "")?;
     orders.sort_by_key(|order| (order.fleet, order.position));
     let fleets: BTreeMap<_, _> = tables.read_if_there::<FleetName>()?.into_iter().map(|row| (row.id, row)).collect();
+    orders.retain(|order| fleets.is_empty() || fleets.contains_key(&order.fleet));
     save.orders.extend(orders.into_iter().map(|order| {
         let fleet = fleets.get(&order.fleet);
         let name = fleet.map(|fleet| fleet.name.clone()).filter(|name| !name.is_empty());

@@ -75,7 +75,8 @@ fn print_packets(forecast: &Forecast) -> io::Result<()> {
             format!("{} t at {} km/s ({load})", rounded(packet.size, 0), rounded(packet.speed, 0))
         });
         let civilian = if next.civilian_packet { ", and a civilian packet that is not estimated" } else { "" };
-        vec![next.name.clone(), next.destination.clone(), stockpile + civilian]
+        let arrivals = if next.receives_first { "; packets arrive there first, and are not counted" } else { "" };
+        vec![next.name.clone(), next.destination.clone(), stockpile + civilian + arrivals]
     })?;
     section(
         "Mass drivers with no usable destination",
@@ -96,7 +97,8 @@ fn print_waypoints(forecast: &Forecast) -> io::Result<()> {
     section("Waypoints that may go", &["Waypoint", "System", "Type", "Outcome"], 4, &passing, |waypoint| {
         let reason = waypoint.reason.as_deref().unwrap_or_default();
         let outcome = match (waypoint.outcome, waypoint.in_seconds) {
-            (_, Some(wait)) => format!("expires in {}", moment(wait)),
+            (_, Some(wait)) if reason.is_empty() => format!("expires in {}", moment(wait)),
+            (_, Some(wait)) => format!("expires in {} ({reason})", moment(wait)),
             (WaypointOutcome::Dropped, _) => format!("dropped at the next load: {reason}"),
             _ => format!("stays: {reason}"),
         };
