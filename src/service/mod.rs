@@ -23,6 +23,7 @@ use tokio_util::sync::CancellationToken;
 
 use crate::backend::Backend;
 use crate::error::ensure;
+use crate::store::{Origin, Store};
 use crate::world::World;
 use crate::{Error, Result};
 
@@ -51,6 +52,7 @@ pub struct Options {
 struct App {
     world: World,
     seed: u64,
+    origin: Origin,
     live: bool,
     guard: guard::Guard,
     engine: engine::Engine,
@@ -96,15 +98,27 @@ impl Service {
             listen().map_err(|cause| Error::invalid(format!("cannot listen on {bind}: {cause}")))?;
         let folder = if store.is_file() { store.parent().unwrap_or(Path::new(".")) } else { &store };
         let (desk, metrics) = (desk::Desk::open(folder, live)?, Arc::new(metrics::Metrics::new()));
-        let ore = engine::Ore::open(&store, live)?;
+        let (origin, ore) = (Store::open(&store)?.origin(), engine::Ore::open(&store, live)?);
         let (world, seed, maps) = (ore.mine().world().clone(), ore.mine().seed(), ore.mine().map_source());
         ore.mine().short_layers().iter().for_each(|finding| warn(&finding.to_string()));
         let (engine, running) = engine::Engine::start(ore, Arc::clone(&metrics), warn)?;
         let (workshop, jobs, stopping) =
             (workshop::Workshop::new(maps)?, jobs::Jobs::new(backend)?, CancellationToken::new());
         let event_readers = Arc::new(Semaphore::new(MAX_EVENT_READERS));
-        let app =
-            Arc::new(App { world, seed, live, guard, engine, workshop, jobs, desk, metrics, event_readers, stopping });
+        let app = Arc::new(App {
+            world,
+            seed,
+            origin,
+            live,
+            guard,
+            engine,
+            workshop,
+            jobs,
+            desk,
+            metrics,
+            event_readers,
+            stopping,
+        });
         Ok(Self { app, listener, address, engine: running })
     }
 

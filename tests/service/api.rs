@@ -56,7 +56,7 @@ fn looking_shows_what_the_command_line_shows_and_changes_nothing() {
         (&system["stars"], &system["jump_points"][0]["to"]["name"]),
         (&json!([{ "x": 0.0, "y": 0.0 }]), &json!("Barnard"))
     );
-    assert_eq!(server.get("/v1/world"), json!({ "live": false, "seed": 0, "clock": 0 }));
+    assert_eq!(server.get("/v1/world"), json!({ "live": false, "seed": 0, "imported": false, "clock": 0 }));
     drop(server);
     assert!(scratch.snapshot("out") == before);
 }

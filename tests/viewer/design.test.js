@@ -41,6 +41,15 @@ test("typing a seed or a setting previews it, and leaves the stored ore alone", 
   assert.deepEqual(await service.get("/zones/20/nodes"), stored);
 });
 
+test("a link names materials as the command line does, and a mistake in it is told", async (t) => {
+  const viewer = await open(t, service, "#zone=20&set=20.Titan.maxnodes=3&hide=crude");
+  const { nodes } = await service.post("/zones/20/preview", { set: ["titan.maxnodes=3"] });
+  const shown = nodes.filter((node) => node.material !== "crude");
+  await eventually(async () => assert.deepEqual(await viewer.rows("nodes"), shown.map(rowOf)));
+  await (await open(t, service, "#zone=20&set=2.titan.maxnodes=3")).shows("#notice", "another zone");
+  await (await open(t, service, "#zone=20&hide=gold")).shows("#notice", "no such material");
+});
+
 test("a seed keeps all 64 bits", async (t) => {
   const viewer = await open(t, service, "#zone=20&seed=18446744073709551557");
   await assertPreviews(viewer, '{"seed":18446744073709551557}');
@@ -53,6 +62,7 @@ test("a refused setting and a preview's findings are shown in the service's word
   await viewer.page.locator("#seed").fill("1");
   await viewer.page.locator("#minthreshold").fill("7");
   await viewer.shows("#preview-error", (await service.post("/zones/20/preview", { set: ["1.minthreshold=7"] })).detail);
+  await viewer.hides("#previewing");
   await viewer.page.locator("#minthreshold").fill("0.5");
   await viewer.hides("#preview-error");
 
@@ -90,22 +100,35 @@ test("a sweep lays its chance map over the terrain, and leads to its best seed",
   await linked.page.mouse.move(...(await linked.pixel(at)));
   await linked.shows("#readout", "chance of crude");
   assertNear(Number((await linked.page.locator("#readout").textContent()).match(/([\d.]+)%/)[1]), most * 100, most);
+  await linked.shows("#sweep-state", "300 seeds of crude · keepout=120");
   const isYellow = ([red, green, blue]) => Math.min(red, green) > blue + 100;
   assert.ok(isYellow(await linked.color(at)));
   await linked.page.getByLabel("Chance map").fill("0");
   await eventually(async () => assert.ok(!isYellow(await linked.color(at))));
+  await linked.page.getByRole("group", { name: "Best seeds" }).getByRole("button").first().click();
+  await linked.shows("#previewing", `Preview of seed ${report.best[0].seed} · 1 change`);
 });
 
 test("a long sweep shows its progress, outlasts an overload and can be cancelled", async (t) => {
   const viewer = await open(t, service, "#zone=20&tab=sweep", { expected: /status of 503/ });
-  await viewer.page.getByLabel("Seeds", { exact: true }).fill("1000000");
+  await viewer.page.getByLabel("Seeds", { exact: true }).fill("100000000");
   await viewer.button("Run").click();
-  await viewer.shows("#sweep-state", /^[1-9][\d,]* of 1,000,000 seeds/);
+  await viewer.shows("#sweep-state", /^[1-9][\d,]* of 100,000,000 seeds/);
   await eventually(() => assert.ok(viewer.link.has("sweep")));
   await viewer.page.route("**/v1/sweeps/*", (route) => route.fulfill({ status: 503, json: { detail: "too busy" } }));
   await viewer.shows("#sweep-error", "too busy");
   await viewer.page.unroute("**/v1/sweeps/*");
   await viewer.hides("#sweep-error");
+  await viewer.page.locator("#place").selectOption("zone=2");
+  await viewer.shows("#materials", "stermonit");
+  await viewer.tab("Sweep");
+  await viewer.button("Run").click();
+  await viewer.shows("#sweep-state", "Waiting for the sweep of titan in zone 20");
+  await viewer.button("Cancel").click();
+  await viewer.shows("#sweep-state", "Cancelled");
+  await viewer.page.locator("#place").selectOption("zone=20");
+  await viewer.shows("#materials", "gammaterial");
+  await viewer.tab("Sweep");
   await viewer.button("Cancel").click();
   await viewer.shows("#sweep-state", "Cancelled");
   assert.equal((await service.get(`/sweeps/${viewer.link.get("sweep")}`)).state, "cancelled");

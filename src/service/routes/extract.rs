@@ -70,7 +70,8 @@ pub(super) struct Yield {
 #[into_params(parameter_in = Header)]
 #[expect(dead_code, reason = "it only describes the header")]
 struct Retry {
-    /// A unique name for the request. A retry with the same name gets the first answer, and mines nothing.
+    /// A name for the request that is unique over all zones. A retry with the same name gets the first answer, and
+    /// mines nothing. Another request with that name gets 422.
     #[param(rename = "Idempotency-Key", min_length = 1, max_length = 255)]
     key: Option<String>,
 }

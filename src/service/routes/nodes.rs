@@ -86,7 +86,9 @@ async fn find_nodes(
         })
     });
     found.await?.ok_or_else(|| {
-        Problem::too_large(format!("that is more than {MAX_AMOUNTS} amounts; ask for one material or one node"))
+        Problem::too_large(format!(
+            "that is more than {MAX_AMOUNTS} amounts; ask for one material or one node, or read gravel by the tile"
+        ))
     })
 }
 

@@ -9,6 +9,7 @@ use utoipa::ToSchema;
 
 use super::{Answer, Problem, Shared};
 use crate::mine::{Flows, LedgerLine};
+use crate::store::Origin;
 
 #[derive(Serialize, ToSchema)]
 pub(super) struct Health {
@@ -36,6 +37,8 @@ pub(super) struct WorldState {
     /// Whether the clock runs and changes are accepted.
     live: bool,
     seed: u64,
+    /// Whether its first nodes came from a game server, and not from the seed.
+    imported: bool,
     /// The world time in seconds.
     clock: u64,
 }
@@ -43,7 +46,12 @@ pub(super) struct WorldState {
 /// The world's seed and clock
 #[utoipa::path(get, path = "/v1/world", responses((status = OK, description = "The world", body = WorldState)))]
 pub(super) async fn world(State(app): Shared) -> Answer<Json<WorldState>> {
-    Ok(Json(WorldState { live: app.live, seed: app.seed, clock: app.engine.query(|mine| mine.clock().0).await? }))
+    Ok(Json(WorldState {
+        live: app.live,
+        seed: app.seed,
+        imported: app.origin == Origin::Imported,
+        clock: app.engine.query(|mine| mine.clock().0).await?,
+    }))
 }
 
 /// grown + imported = in_ground + extracted + expired + culled.

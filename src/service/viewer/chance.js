@@ -14,8 +14,9 @@ const LEGEND = paintGrid(
 export class ChanceMap {
   opacity = 0.8;
 
-  /** @param {ChanceGrid} bins @param {string} material */
-  constructor(bins, material) {
+  /** @param {ChanceGrid} bins @param {string} material @param {string} label what was swept */
+  constructor(bins, material, label) {
+    this.label = label;
     this.bins = bins;
     this.material = material;
     // The ramp ends at the 99th percentile, so that a few pockets do not leave the rest in one colour.

@@ -29,4 +29,13 @@ export function report(error, id) {
   else notify(text, true);
 }
 
+/** What `read` gives, or nothing once its error has been shown. @template T @param {() => T} read */
+export function attempt(read) {
+  try {
+    return read();
+  } catch (error) {
+    report(error);
+  }
+}
+
 byId("notice-close").onclick = dismiss;

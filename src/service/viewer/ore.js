@@ -3,8 +3,8 @@
 import { get, Refusal } from "./api.js";
 import { oneAtATime } from "./tasks.js";
 
-/** When more nodes than this have changed, one request for all is cheaper. */
-const MOST_SINGLE_FETCHES = 6;
+/** When more than this share of the nodes have changed, one request for all is cheaper. */
+const MOST_FETCHED_SINGLY = 1 / 8;
 
 /** @param {Box} box @param {Point} tile */
 export const holds = (box, { x, y }) => x >= box.x && y >= box.y && x < box.x + box.width && y < box.y + box.height;
@@ -110,7 +110,8 @@ export class Ore {
     const stale = list.filter(isStale);
     if (known.size && !stale.length && list.length === known.size) return;
 
-    const fetchAll = !known.size || stale.length > MOST_SINGLE_FETCHES || stale.some((node) => node.id === null);
+    const fetchAll =
+      !known.size || stale.length > list.length * MOST_FETCHED_SINGLY || stale.some((node) => node.id === null);
     /** @type {(NodeAnswer | undefined)[]} */
     const answers = await (fetchAll
       ? get(`${this.path}/nodes?amounts=true`, this.signal)

@@ -1,13 +1,12 @@
 // Previews: the zone as another seed or other settings would grow it.
 
 import { send } from "./api.js";
+import { COLUMNS, differences, parseChanges, valueOf } from "./changes.js";
 import { byId, field, make, setChoices } from "./dom.js";
 import { counted, dotted } from "./format.js";
-import { report } from "./notice.js";
+import { attempt, report } from "./notice.js";
 import { on, oneAtATime } from "./tasks.js";
 
-/** @type {(Setting | "keepout")[]} */
-const COLUMNS = ["maxnodes", "maxtilespernode", "totalamountpernode", "minthreshold", "keepout"];
 const SEEDS = 2n ** 64n;
 
 /** @param {string} text */
@@ -22,10 +21,8 @@ export function openPreview(ore, { world, link, signal }) {
   const storedSeed = world.seed ?? "0";
   /** The seed as typed, or null while it is the world's. */
   let seed = link.get("seed");
-  /** Values by `MATERIALTYPE.COLUMN`. @type {Map<string, string>} */
-  const changes = new Map(
-    [...(link.get("set") ?? "").matchAll(/(\d+\.\w+)=([^,]+)/g)].map(([, key, value]) => [key, value]),
-  );
+  /** @type {Map<string, string>} */
+  const changes = attempt(() => parseChanges(ore.zone, link.get("set") ?? "")) ?? new Map();
   const set = () => [...changes].map(([key, value]) => `${key}=${value}`);
   const isWanted = () => seed !== null || changes.size > 0;
 
@@ -34,7 +31,7 @@ export function openPreview(ore, { world, link, signal }) {
   /** @param {Setting | "keepout"} column */
   function storedValue(column) {
     const layer = layerOf(field("preview-material").value);
-    return `${(column === "keepout" ? layer?.keepout : layer?.settings?.[column]) ?? ""}`;
+    return `${(layer && valueOf(layer, column)) ?? ""}`;
   }
 
   const grow = oneAtATime(async () => {
@@ -59,8 +56,17 @@ export function openPreview(ore, { world, link, signal }) {
     field("seed").classList.toggle("changed", seed !== null);
     byId("changes").replaceChildren(...[...changes].map(chip));
     if (!isWanted() && ore.preview) ore.endPreview();
+    grow().catch(showRefusal);
+  }
+
+  /** @param {unknown} error */
+  function showRefusal(error) {
+    if (signal.aborted) return;
+    // The last preview that worked is not what the form now says.
+    ore.endPreview();
+    byId("findings").replaceChildren();
     // A link may ask for a preview while its tab is closed.
-    grow().catch((error) => report(error, byId("tab-preview").hidden ? undefined : "preview-error"));
+    report(error, byId("tab-preview").hidden ? undefined : "preview-error");
   }
 
   function fillForm() {
@@ -106,6 +112,7 @@ export function openPreview(ore, { world, link, signal }) {
       const { value } = field(column);
       if (value === "" || Number(value) === Number(storedValue(column))) changes.delete(keyOf(column));
       else changes.set(keyOf(column), `${Number(value)}`);
+      ore.hidden.delete(Number(field("preview-material").value));
       update();
     };
     on(column, "input", read, signal);
@@ -129,11 +136,11 @@ export function openPreview(ore, { world, link, signal }) {
   field("preview-form").disabled = !layers.length;
   fillForm();
 
-  /** Shows a seed with the settings that a sweep used. @param {string} next @param {Map<string, string> | null} used */
-  function showSwept(next, used) {
-    if (used) changes.clear();
-    used?.forEach((value, key) => changes.set(key, value));
+  /** Shows a seed with the settings that a sweep used. @param {string} next @param {Layer} layer @param {Report} swept */
+  function showSwept(next, layer, swept) {
+    for (const column of COLUMNS) changes.delete(`${layer.materialtype}.${column}`);
+    for (const [column, value] of differences(layer, swept)) changes.set(`${layer.materialtype}.${column}`, value);
     showSeed(next);
   }
-  return { set, changes, showSwept, address: () => ({ seed, set: set().join() }) };
+  return { set, showSwept, address: () => ({ seed, set: set().join() }) };
 }

@@ -2,8 +2,9 @@
 
 import { get, Refusal, send } from "./api.js";
 import { ChanceMap } from "./chance.js";
+import { differences } from "./changes.js";
 import { byId, field, setChoices } from "./dom.js";
-import { counted, grouped } from "./format.js";
+import { counted, dotted, grouped } from "./format.js";
 import { report } from "./notice.js";
 import { describeReport } from "./sweep-report.js";
 import { on, pause } from "./tasks.js";
@@ -13,10 +14,10 @@ const POLL_MS = 200;
 /** @param {Sweep} job */
 const isActive = (job) => job.state === "queued" || job.state === "running";
 
-/** @param {Sweep} job */
-function stateOf({ state, done, seeds, material }) {
+/** @param {Sweep} job @param {Sweep} [ahead] */
+function stateOf({ state, done, seeds, material }, ahead) {
   const words = {
-    queued: "Waiting for its turn",
+    queued: ahead ? `Waiting for the sweep of ${ahead.material} in zone ${ahead.zone}` : "Waiting for its turn",
     running: `${grouped(done)} of ${counted(seeds, "seed")}`,
     done: `${counted(seeds, "seed")} of ${material}`,
     cancelled: "Cancelled",
@@ -37,14 +38,16 @@ export function openSweep(ore, preview, { link, signal }) {
   let busy = false;
   const pathOf = (/** @type {string | number} */ id) => `/sweeps/${encodeURIComponent(id)}`;
 
-  /** @param {Sweep | null} latest */
-  function show(latest) {
+  const openJobs = async () => /** @type {Sweep[]} */ (await get("/sweeps", signal)).filter(isActive);
+
+  /** @param {Sweep | null} latest @param {Sweep} [ahead] the job that it waits for */
+  function show(latest, ahead) {
     job = latest;
     const hidden = !job || !isActive(job);
     Object.assign(byId("sweep-progress"), { hidden, max: job?.seeds ?? 1, value: job?.done ?? 0 });
     byId("sweep-cancel").hidden = hidden;
     byId("sweep-run").ariaDisabled = String(!hidden);
-    byId("sweep-state").textContent = job && stateOf(job);
+    byId("sweep-state").textContent = job && stateOf(job, ahead);
     byId("sweep-error").textContent = job?.error ?? "";
     byId("chance-control").hidden = true;
     byId("report").replaceChildren();
@@ -52,39 +55,42 @@ export function openSweep(ore, preview, { link, signal }) {
     ore.changed();
   }
 
-  /** @param {Sweep} latest @param {Map<string, string> | null} changes the settings it ran with, if they are known */
-  async function follow(latest, changes) {
+  /** @param {Sweep} latest @param {boolean} isNew whether it was started here */
+  async function follow(latest, isNew) {
     if (latest.zone !== ore.zone.id) throw new Error("That sweep is of another zone.");
     show(latest);
     while (isActive(latest)) {
       await pause(POLL_MS);
       try {
-        show((latest = await get(pathOf(latest.id), signal)));
+        latest = await get(pathOf(latest.id), signal);
+        show(latest, latest.state === "queued" ? (await openJobs()).at(0) : undefined);
       } catch (error) {
         // The job goes on through an overload, and must stay within reach of Cancel.
         if (!(error instanceof Refusal && [429, 503].includes(error.status))) throw error;
         report(error, "sweep-error");
       }
     }
-    if (!latest.report) return;
-    const { material } = latest;
-    ore.chance = new ChanceMap(await get(`${pathOf(latest.id)}/chance`, signal), material);
+    const { material, report: swept } = latest;
+    const layer = layers.find((it) => it.material === material);
+    if (!swept || !layer) return;
+    const label = dotted(stateOf(latest), ...differences(layer, swept).map((change) => change.join("=")));
+    ore.chance = new ChanceMap(await get(`${pathOf(latest.id)}/chance`, signal), material, label);
+    byId("sweep-state").textContent = label;
     // Other materials' nodes would only clutter the chance map. A link has made its own choice.
-    if (changes)
-      ore.hidden = new Set(layers.filter((layer) => layer.material !== material).map((layer) => layer.materialtype));
+    if (isNew) ore.hidden = new Set(layers.filter((it) => it !== layer).map((it) => it.materialtype));
     field("sweep-material").value = material;
     field("chance-opacity").value = `${ore.chance.opacity}`;
     byId("chance-control").hidden = false;
-    byId("report").replaceChildren(...describeReport(latest.report, (seed) => preview.showSwept(seed, changes)));
+    byId("report").replaceChildren(...describeReport(swept, (seed) => preview.showSwept(seed, layer, swept)));
     ore.changed();
   }
 
-  /** @param {() => Promise<Sweep>} begin @param {Map<string, string> | null} changes */
-  async function run(begin, changes) {
+  /** @param {() => Promise<Sweep>} begin @param {boolean} isNew */
+  async function run(begin, isNew) {
     if (busy) return;
     busy = true;
     try {
-      await follow(await begin(), changes);
+      await follow(await begin(), isNew);
     } catch (error) {
       if (!signal.aborted) show(null);
       report(error, byId("tab-sweep").hidden ? undefined : "sweep-error");
@@ -99,7 +105,13 @@ export function openSweep(ore, preview, { link, signal }) {
       seeds: field("sweep-seeds").valueAsNumber,
       set: preview.set(),
     };
-    return run(() => send("POST", "/sweeps", body, signal), new Map(preview.changes));
+    return run(() => send("POST", "/sweeps", body, signal), true);
+  }
+
+  /** A job goes on when its zone is left, and must come back within reach of Cancel. */
+  async function rejoin() {
+    const open = (await openJobs()).find(({ zone }) => zone === ore.zone.id);
+    if (open) await run(async () => open, false);
   }
 
   function fade() {
@@ -117,6 +129,7 @@ export function openSweep(ore, preview, { link, signal }) {
   field("sweep-fields").disabled = !layers.length;
   show(null);
   const linked = link.get("sweep");
-  if (linked) run(() => get(pathOf(linked), signal), null);
+  if (linked) run(() => get(pathOf(linked), signal), false);
+  else rejoin().catch(report);
   return { address: () => ({ sweep: job?.id }) };
 }

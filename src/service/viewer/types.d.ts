@@ -62,6 +62,7 @@ interface Visit {
 interface World {
   live: boolean;
   seed: string | null;
+  imported: boolean;
 }
 type Setting = "maxnodes" | "maxtilespernode" | "totalamountpernode" | "minthreshold";
 interface Layer {
@@ -123,6 +124,8 @@ interface Rate {
   share: number;
 }
 interface Report {
+  settings: Record<Setting, number> & { materialtype: number };
+  keepout: number;
   short: { seeds: Rate };
   enclosed: { nodes: Rate };
   stamp_limit: { nodes: Rate };

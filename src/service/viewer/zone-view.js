@@ -2,6 +2,7 @@
 
 import { getImage } from "./api.js";
 import { distance, frameOf } from "./camera.js";
+import { layersNamed } from "./changes.js";
 import { byId } from "./dom.js";
 import { openEvents } from "./events.js";
 import { counted, dotted, grouped } from "./format.js";
@@ -9,6 +10,7 @@ import { numbers } from "./link.js";
 import { openMaterials } from "./materials.js";
 import { openMining } from "./mining.js";
 import { chooseNode, openNodeList } from "./node-list.js";
+import { attempt } from "./notice.js";
 import { amountAt, holds, Ore } from "./ore.js";
 import { openPreview } from "./preview.js";
 import { openSweep } from "./sweep.js";
@@ -33,7 +35,9 @@ export async function openZone(zone, visit) {
   signal.throwIfAborted();
   signal.addEventListener("abort", () => terrain.close());
 
-  ore.hidden = new Set(link.get("hide")?.split(",").map(Number).filter(Number.isInteger));
+  const unwanted = (link.get("hide") ?? "").split(",").filter(Boolean);
+  const hidden = unwanted.flatMap((name) => attempt(() => layersNamed(zone, name)) ?? []);
+  ore.hidden = new Set(hidden.map((layer) => layer.materialtype));
   const tile = numbers(link, "tile", 2);
   if (tile) ore.pick(tileOf({ x: tile[0], y: tile[1] }));
   byId("zone-facts").textContent = dotted(
@@ -55,7 +59,12 @@ export async function openZone(zone, visit) {
     home: frameOf(ore.bounds, 1.02),
     leastSpan: 4,
     step: 1,
-    caption: () => dotted(`${zone.name} (zone ${zone.id})`, ore.preview?.label ?? (world.seed && `seed ${world.seed}`)),
+    caption: () =>
+      dotted(
+        `${zone.name} (zone ${zone.id})`,
+        ore.preview?.label ?? (world.imported ? "imported ore" : `seed ${world.seed}`),
+        ore.chance && `chance over ${ore.chance.label}`,
+      ),
     draw: (pen, camera) => drawZone(pen, camera, ore, terrain),
     length: (tiles) => counted(tiles, "tile"),
     snap: (point) => frameOf({ ...tileOf(point), width: 1, height: 1 }, 1),
