@@ -115,6 +115,7 @@ test("a long sweep shows its progress, outlasts an overload and can be cancelled
   await viewer.button("Run").click();
   await viewer.shows("#sweep-state", /^[1-9][\d,]* of 100,000,000 seeds/);
   await eventually(() => assert.ok(viewer.link.has("sweep")));
+  const path = `/sweeps/${viewer.link.get("sweep")}`;
   await viewer.page.route("**/v1/sweeps/*", (route) => route.fulfill({ status: 503, json: { detail: "too busy" } }));
   await viewer.shows("#sweep-error", "too busy");
   await viewer.page.unroute("**/v1/sweeps/*");
@@ -131,5 +132,5 @@ test("a long sweep shows its progress, outlasts an overload and can be cancelled
   await viewer.tab("Sweep");
   await viewer.button("Cancel").click();
   await viewer.shows("#sweep-state", "Cancelled");
-  assert.equal((await service.get(`/sweeps/${viewer.link.get("sweep")}`)).state, "cancelled");
+  assert.equal((await service.get(path)).state, "cancelled");
 });
