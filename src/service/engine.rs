@@ -16,7 +16,7 @@ use tokio::sync::{Semaphore, oneshot, watch};
 use super::metrics::Metrics;
 use super::problem::{Answer, Problem};
 use crate::mine::{Mine, Outcome, Request, Seconds};
-use crate::store::{Receipt, Store, Writer};
+use crate::store::{Origin, Receipt, Store, Writer};
 use crate::{Error, Result};
 
 const QUEUE: usize = 2048;
@@ -33,15 +33,16 @@ pub(super) enum Ore {
 }
 
 impl Ore {
-    pub fn open(store: &Path, live: bool) -> Result<Self> {
+    pub fn open(store: &Path, live: bool) -> Result<(Origin, Self)> {
         if !live {
-            return Ok(Self::Still(Box::new(Store::open(store)?.into_mine()?)));
+            let store = Store::open(store)?;
+            return Ok((store.origin(), Self::Still(Box::new(store.into_mine()?))));
         }
         let mut writer = Writer::open(store)?;
         writer.prepare_terrain()?;
         writer.start_zones()?;
         writer.commit()?;
-        Ok(Self::Live(Box::new(writer)))
+        Ok((writer.origin(), Self::Live(Box::new(writer))))
     }
 
     pub fn mine(&self) -> &Mine {

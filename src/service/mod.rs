@@ -23,7 +23,7 @@ use tokio_util::sync::CancellationToken;
 
 use crate::backend::Backend;
 use crate::error::ensure;
-use crate::store::{Origin, Store};
+use crate::store::Origin;
 use crate::world::World;
 use crate::{Error, Result};
 
@@ -98,7 +98,7 @@ impl Service {
             listen().map_err(|cause| Error::invalid(format!("cannot listen on {bind}: {cause}")))?;
         let folder = if store.is_file() { store.parent().unwrap_or(Path::new(".")) } else { &store };
         let (desk, metrics) = (desk::Desk::open(folder, live)?, Arc::new(metrics::Metrics::new()));
-        let (origin, ore) = (Store::open(&store)?.origin(), engine::Ore::open(&store, live)?);
+        let (origin, ore) = engine::Ore::open(&store, live)?;
         let (world, seed, maps) = (ore.mine().world().clone(), ore.mine().seed(), ore.mine().map_source());
         ore.mine().short_layers().iter().for_each(|finding| warn(&finding.to_string()));
         let (engine, running) = engine::Engine::start(ore, Arc::clone(&metrics), warn)?;

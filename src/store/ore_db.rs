@@ -68,6 +68,7 @@ pub struct Store {
     seed: u64,
     /// As the file has them.
     counters: Counters,
+    /// With the log's changes.
     accounts: BTreeMap<Place, Account>,
     tip: Tip,
     pending: Pending,
@@ -91,9 +92,10 @@ impl Store {
         let (seed, world) =
             (seed.parse().map_err(Error::at(&path))?, world_tables::read(&db).map_err(Error::at(&path))?);
         let (counters, saves) = mining_tables::read_counters(&db).map_err(Error::at(&path))?;
-        let accounts = mining_tables::read_accounts(&db).map_err(Error::at(&path))?;
+        let mut accounts = mining_tables::read_accounts(&db).map_err(Error::at(&path))?;
         let (header, mut pending) = (Header::new(saves, seed, &accounts), Pending::default());
         let tip = log.replay(header, |commit| postcard::from_bytes(commit).map(|commit| pending.add(commit)))?;
+        accounts.extend(&pending.accounts);
         Ok(Self { db, path, world, origin, seed, counters, accounts, tip, pending })
     }
 
@@ -210,12 +212,7 @@ impl Store {
             read_map(&path, zone, || terrain.get(&zone.id).ok_or(rusqlite::Error::QueryReturnedNoRows))
         };
         let mut mine = Mine::new(world, seed, maps);
-        mine.restore(
-            pending.counters.unwrap_or(counters),
-            accounts.into_iter().chain(pending.accounts),
-            nodes,
-            events,
-        )?;
+        mine.restore(pending.counters.unwrap_or(counters), accounts, nodes, events)?;
         Ok(mine)
     }
 
@@ -232,8 +229,8 @@ impl Store {
     }
 
     /// The ledger that the next save would write.
-    pub(super) fn accounts(&self) -> BTreeMap<Place, Account> {
-        self.accounts.iter().chain(&self.pending.accounts).map(|(&place, &account)| (place, account)).collect()
+    pub(super) fn accounts(&self) -> &BTreeMap<Place, Account> {
+        &self.accounts
     }
 
     /// For the holder of the writer's lock: writes and syncs a copy of the file that has the log folded in, and

@@ -135,7 +135,7 @@ impl Sweeping<'_> {
         } else {
             // It is made aside, so that a crash leaves no half-made file to resume from.
             let (aside, finished) = (output.stage(FINISHED)?, self.out.join(FINISHED));
-            match SweepStore::read(&finished, false).ok().filter(|_| !self.force) {
+            match (!self.force).then(|| SweepStore::read(&finished, false).ok()).flatten() {
                 Some(earlier) if obstacle(&earlier).is_none() => {
                     fs::copy(&finished, &aside).map_err(Error::at(&finished))?;
                 }

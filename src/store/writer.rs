@@ -11,7 +11,7 @@ use std::thread::JoinHandle;
 use super::commit::Commit;
 use super::lock::WriterLock;
 use super::log::{Header, Log};
-use super::ore_db::{self, Store};
+use super::ore_db::{self, Origin, Store};
 use super::receipts::{Receipt, Receipts};
 use super::save::{Save, Saved, reassure};
 use crate::mine::saved::{Account, Counters, Listener, Place};
@@ -53,6 +53,7 @@ pub struct Writer {
 /// All that is read from disk, and read again after a commit fails.
 struct State {
     mine: Mine,
+    origin: Origin,
     log: Log,
     /// A writer that only extracts has no use for them.
     receipts: Option<Receipts>,
@@ -69,7 +70,7 @@ struct State {
 impl State {
     /// Loads the whole store, or only the zones of `part`.
     fn load(store: Store, part: Option<&World>) -> Result<Self> {
-        let ((log, saved_at), accounts) = (store.resume_log()?, store.accounts());
+        let ((log, saved_at), accounts, origin) = (store.resume_log()?, store.accounts().clone(), store.origin());
         let receipts = part.is_none().then(|| store.receipts()).transpose()?;
         let mut mine = match part {
             Some(world) => store.into_part(world)?,
@@ -77,7 +78,7 @@ impl State {
         };
         mine.track_changes();
         let (committed, unsaved_bytes) = (mine.counters(), log.tip().end);
-        Ok(Self { mine, log, receipts, new_receipts: Vec::new(), committed, accounts, saved_at, unsaved_bytes })
+        Ok(Self { mine, origin, log, receipts, new_receipts: Vec::new(), committed, accounts, saved_at, unsaved_bytes })
     }
 }
 
@@ -103,6 +104,11 @@ impl Writer {
     /// The ore, the clock, the ledger and the events, with what has not been committed yet.
     pub fn mine(&self) -> &Mine {
         &self.state.mine
+    }
+
+    /// Where the store's first nodes came from.
+    pub fn origin(&self) -> Origin {
+        self.state.origin
     }
 
     /// See [`Mine::extract`].

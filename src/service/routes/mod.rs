@@ -15,10 +15,11 @@ mod zones;
 use std::sync::Arc;
 
 use axum::extract::{DefaultBodyLimit, State};
-use axum::http::StatusCode;
+use axum::http::{Method, StatusCode};
 use axum::routing::get;
 use axum::{Json, Router, middleware};
 use utoipa::OpenApi;
+use utoipa::openapi::path::Operation;
 use utoipa::openapi::security::{Http, HttpAuthScheme, SecurityRequirement, SecurityScheme};
 use utoipa::openapi::{Content, Ref, RefOr, ResponseBuilder};
 use utoipa_axum::router::OpenApiRouter;
@@ -71,7 +72,7 @@ pub(super) fn router(app: &Arc<App>) -> Router {
         .routes(routes!(waypoints::waypoint, waypoints::move_waypoint, waypoints::delete_waypoint))
         .split_for_parts();
     describe_refusals(&mut api, app.guard.has_token());
-    let queryless = Arc::new(query::queryless(&api));
+    let queryless = Arc::new(query::queryless(&mut api));
     router
         .route("/v1/openapi.json", get(async move || Json(api.clone())))
         .route("/metrics", get(status::metrics))
@@ -83,20 +84,26 @@ pub(super) fn router(app: &Arc<App>) -> Router {
         .with_state(Arc::clone(app))
 }
 
+/// Every route of the document, with its method and path.
+fn operations(api: &mut utoipa::openapi::OpenApi) -> impl Iterator<Item = (Method, &str, &mut Operation)> {
+    api.paths.paths.iter_mut().flat_map(|(path, item)| {
+        let methods = [Method::GET, Method::POST, Method::PUT, Method::PATCH, Method::DELETE];
+        let all =
+            methods.into_iter().zip([&mut item.get, &mut item.post, &mut item.put, &mut item.patch, &mut item.delete]);
+        all.filter_map(|(method, operation)| Some((method, path.as_str(), operation.as_mut()?)))
+    })
+}
+
 /// Any route can refuse in the same ways.
 fn describe_refusals(api: &mut utoipa::openapi::OpenApi, has_token: bool) {
     let refusal = |why: &str| {
         let problem = Content::new(Some(Ref::from_schema_name("Problem")));
         RefOr::T(ResponseBuilder::new().description(why).content(problem::CONTENT_TYPE, problem).build())
     };
-    for item in api.paths.paths.values_mut() {
-        for operation in
-            [&mut item.get, &mut item.post, &mut item.put, &mut item.patch, &mut item.delete].into_iter().flatten()
-        {
-            let responses = &mut operation.responses.responses;
-            responses.insert("4XX".into(), refusal("Refused. 409: the service is not live. 413, 429: past a limit."));
-            responses.insert("503".into(), refusal("Overloaded, stopping, or unable to write. Nothing was changed."));
-        }
+    for (.., operation) in operations(api) {
+        let responses = &mut operation.responses.responses;
+        responses.insert("4XX".into(), refusal("Refused. 409: the service is not live. 413, 429: past a limit."));
+        responses.insert("503".into(), refusal("Overloaded, stopping, or unable to write. Nothing was changed."));
     }
     if has_token {
         api.components

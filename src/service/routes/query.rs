@@ -8,25 +8,13 @@ use axum::http::{Method, StatusCode};
 use utoipa::openapi::RefOr;
 use utoipa::openapi::path::{Parameter, ParameterIn};
 
-use super::{Answer, Problem};
+use super::{Answer, Problem, operations};
 
 /// The routes that take no query parameters. The others refuse unknown ones as they read theirs.
-pub(super) fn queryless(api: &utoipa::openapi::OpenApi) -> HashSet<(Method, String)> {
-    let mut routes = HashSet::new();
-    for (path, item) in &api.paths.paths {
-        let methods = [Method::GET, Method::POST, Method::PUT, Method::PATCH, Method::DELETE];
-        for (method, operation) in
-            methods.into_iter().zip([&item.get, &item.post, &item.put, &item.patch, &item.delete])
-        {
-            let mut parameters = operation.iter().flat_map(|operation| &operation.parameters).flatten();
-            let is_query =
-                |parameter: &_| matches!(parameter, RefOr::T(Parameter { parameter_in: ParameterIn::Query, .. }));
-            if operation.is_some() && !parameters.any(is_query) {
-                routes.insert((method, path.clone()));
-            }
-        }
-    }
-    routes
+pub(super) fn queryless(api: &mut utoipa::openapi::OpenApi) -> HashSet<(Method, String)> {
+    let is_query = |parameter: &_| matches!(parameter, RefOr::T(Parameter { parameter_in: ParameterIn::Query, .. }));
+    let routes = operations(api).filter(|(.., operation)| !operation.parameters.iter().flatten().any(is_query));
+    routes.map(|(method, path, _)| (method, path.to_owned())).collect()
 }
 
 pub(super) async fn refuse(

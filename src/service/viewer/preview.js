@@ -18,7 +18,7 @@ function parseSeed(text) {
 /** @param {import("./ore.js").Ore} ore @param {Visit} visit */
 export function openPreview(ore, { world, link, signal }) {
   const layers = ore.zone.layers.filter((layer) => layer.settings);
-  const storedSeed = world.seed ?? "0";
+  const storedSeed = world.seed;
   /** The seed as typed, or null while it is the world's. */
   let seed = link.get("seed");
   /** @type {Map<string, string>} */

@@ -61,7 +61,7 @@ interface Visit {
 
 interface World {
   live: boolean;
-  seed: string | null;
+  seed: string;
   imported: boolean;
 }
 type Setting = "maxnodes" | "maxtilespernode" | "totalamountpernode" | "minthreshold";
@@ -124,7 +124,7 @@ interface Rate {
   share: number;
 }
 interface Report {
-  settings: Record<Setting, number> & { materialtype: number };
+  settings: Record<Setting, number>;
   keepout: number;
   short: { seeds: Rate };
   enclosed: { nodes: Rate };
